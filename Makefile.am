@@ -1,0 +1,23 @@
+AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -I$(srcdir)/tests -include config.h
+
+# Float results must not depend on the compiler, so no operation may be fused.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes $(WERROR)
+
+noinst_LIBRARIES = libprobity.a
+libprobity_a_SOURCES =
+bin_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+
+include src/base/local.mk
+include src/number/local.mk
+include src/chain/local.mk
+include src/model/local.mk
+include src/engine/local.mk
+include src/solvers/local.mk
+include src/problem/local.mk
+include src/crosscheck/local.mk
+include src/cli/local.mk
+include tests/local.mk

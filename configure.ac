@@ -1,0 +1,44 @@
+AC_INIT([probity], [0.1.0])
+AC_CONFIG_SRCDIR([src/base/context.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+: ${ARFLAGS=cr}
+AC_SUBST([ARFLAGS])
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_CHECK_TYPE([unsigned __int128], [],
+    [AC_MSG_ERROR([probity needs a 64-bit target and a compiler with __int128 (gcc or clang)])])
+
+AC_DEFUN([PB_REQUIRE],
+    [AC_CHECK_HEADER([$1], [], [AC_MSG_ERROR([$1 is missing; on Debian, install $4])])
+     AC_SEARCH_LIBS([$2], [$3], [], [AC_MSG_ERROR([$2 does not link; on Debian, install $4])])])
+PB_REQUIRE([math.h], [nextafter], [m], [libc6-dev])
+PB_REQUIRE([gmp.h], [__gmpz_init], [gmp], [libgmp-dev])
+PB_REQUIRE([mpfr.h], [mpfr_init2], [mpfr], [libmpfr-dev])
+PB_REQUIRE([flint/flint.h], [fmpq_add], [flint], [libflint-dev])
+
+# Arb is part of FLINT 3, and a library of its own beside FLINT 2.9.
+AC_SEARCH_LIBS([arb_add], [flint-arb arb], [],
+    [AC_MSG_ERROR([Arb is missing; on Debian, install libflint-arb-dev])])
+
+# Only `make check` needs cmocka.
+AC_CHECK_HEADER([cmocka.h], [have_cmocka=yes], [have_cmocka=no], [[
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+]])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

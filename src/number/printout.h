@@ -1,0 +1,32 @@
+/* The output for one case, with its answers still unevaluated. */
+#ifndef PB_NUMBER_PRINTOUT_H
+#define PB_NUMBER_PRINTOUT_H
+
+#include "base/memory.h"
+#include "number/formula.h"
+
+typedef struct {
+    size_t offset; /* where in the text it stands */
+    pb_term term;
+} pb_answer;
+
+typedef struct {
+    pb_formula *formula;
+    pb_form form; /* the problem's own */
+    pb_text text; /* all but the answers: words, plain numbers, spaces and line ends */
+    PB_VECTOR(pb_answer) answers;
+} pb_printout;
+
+/* Borrows the source. The printout must be cleared even if this fails. */
+bool pb_printout_init(pb_printout *printout, pb_source source, pb_context *ctx);
+void pb_printout_clear(pb_printout *printout, pb_context *ctx);
+
+/* Places an answer at the current end of the text. */
+bool pb_printout_add_answer(pb_printout *printout, pb_term term, pb_context *ctx);
+
+/* Appends the text with its answers in `form`. Where the form has a tolerance that its digits would
+ * not meet, an answer gets more digits. */
+bool pb_printout_write(pb_text *out, const pb_printout *printout, const pb_form *form,
+                       pb_context *ctx);
+
+#endif

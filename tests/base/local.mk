@@ -1,0 +1,1 @@
+check_PROGRAMS += tests/base/context_test

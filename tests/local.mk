@@ -1,0 +1,21 @@
+check_LIBRARIES =
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+
+if HAVE_CMOCKA
+LDADD = tests/libsupport.a libprobity.a -lcmocka
+
+check_LIBRARIES += tests/libsupport.a
+tests_libsupport_a_SOURCES = tests/support/testing.c tests/support/testing.h
+
+include tests/base/local.mk
+include tests/number/local.mk
+include tests/chain/local.mk
+include tests/model/local.mk
+include tests/engine/local.mk
+include tests/solvers/local.mk
+include tests/crosscheck/local.mk
+else
+check-local:
+	@echo "The tests need cmocka; on Debian, install libcmocka-dev and configure again." >&2; false
+endif
