@@ -1,0 +1,1 @@
+libprobity_a_SOURCES += src/engine/system.c
