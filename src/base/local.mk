@@ -1,11 +1,17 @@
 libprobity_a_SOURCES += src/base/context.c
 libprobity_a_SOURCES += src/base/context.h
+libprobity_a_SOURCES += src/base/file.c
+libprobity_a_SOURCES += src/base/file.h
 libprobity_a_SOURCES += src/base/hash.h
+libprobity_a_SOURCES += src/base/json.c
+libprobity_a_SOURCES += src/base/json.h
 libprobity_a_SOURCES += src/base/machine.c
 libprobity_a_SOURCES += src/base/machine.h
 libprobity_a_SOURCES += src/base/memory.c
 libprobity_a_SOURCES += src/base/memory.h
 libprobity_a_SOURCES += src/base/parallel.c
 libprobity_a_SOURCES += src/base/parallel.h
+libprobity_a_SOURCES += src/base/suggest.c
+libprobity_a_SOURCES += src/base/suggest.h
 libprobity_a_SOURCES += src/base/text.c
 libprobity_a_SOURCES += src/base/text.h

@@ -1,1 +1,4 @@
 check_PROGRAMS += tests/base/context_test
+check_PROGRAMS += tests/base/file_test
+check_PROGRAMS += tests/base/json_test
+check_PROGRAMS += tests/base/suggest_test

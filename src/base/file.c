@@ -1,0 +1,251 @@
+#include "base/file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+enum { READ_CHUNK = 64 << 10, PATH_WIDTH = 200, DRAFT_ATTEMPTS = 1000, NEW_FILE_MODE = 0666 };
+
+static bool refuse_file(const char *verb, const char *path, int error, pb_context *ctx)
+{
+    char reason[128];
+    snprintf(reason, sizeof reason, "%s", error == EISDIR ? "it is a folder" : strerror(error));
+    reason[0] = (char)tolower((unsigned char)reason[0]);
+    pb_text shown = pb_text_empty(ctx);
+    pb_text_excerpt(&shown, path, strlen(path), PATH_WIDTH);
+    pb_record_failure(ctx, PB_BAD_CALL, "cannot %s %s: %s", verb,
+                      *path ? pb_text_string(&shown) : "a file with an empty name", reason);
+    pb_text_clear(&shown);
+    return false;
+}
+
+static bool is_standard_input(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+const char *pb_file_name(const char *path)
+{
+    return is_standard_input(path) ? "standard input" : path;
+}
+
+static bool read_to_end(pb_text *text, int descriptor, const char *name, pb_context *ctx)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+        !pb_expect_memory((double)status.st_size, "reading the file", ctx))
+        return false;
+    for (;;) {
+        size_t before = text->length;
+        char *room = pb_text_extend(text, READ_CHUNK);
+        if (!room)
+            return false;
+        ssize_t count = read(descriptor, room, READ_CHUNK);
+        int error = errno;
+        pb_text_truncate(text, before + (size_t)PB_MAX(count, 0));
+        if (count == 0)
+            return true;
+        if (count < 0 && error != EINTR)
+            return refuse_file("read", name, error, ctx);
+        if (!pb_spend(ctx, 0))
+            return false;
+    }
+}
+
+bool pb_read_file(pb_text *text, const char *path, pb_context *ctx)
+{
+    if (is_standard_input(path))
+        return read_to_end(text, STDIN_FILENO, pb_file_name(path), ctx);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return refuse_file("read", path, errno, ctx);
+    bool ok = read_to_end(text, descriptor, path, ctx);
+    close(descriptor);
+    return ok;
+}
+
+static bool starts_with(const pb_text *text, const char *mark)
+{
+    return text->length >= strlen(mark) && memcmp(text->bytes, mark, strlen(mark)) == 0;
+}
+
+static bool convert_utf16(pb_text *text, const char *encoding, pb_context *ctx)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1)
+        return PB_FAIL(ctx, PB_BAD_INPUT,
+                       "the text is UTF-16, which this system cannot convert; save it as UTF-8");
+    char *from = text->bytes + 2;
+    size_t unread = text->length - 2;
+    size_t room = unread / 2 * 3; /* a 16-bit unit becomes at most three bytes */
+    pb_text converted = pb_text_empty(ctx);
+    char *to = pb_text_extend(&converted, room);
+    bool ok = to && (iconv(converter, &from, &unread, &to, &room) != (size_t)-1 ||
+                     PB_FAIL(ctx, PB_BAD_INPUT, "the text starts as UTF-16, but byte %zu breaks it",
+                             text->length - unread + 1));
+    iconv_close(converter);
+    if (!ok) {
+        pb_text_clear(&converted);
+        return false;
+    }
+    pb_text_truncate(&converted, converted.length - room);
+    pb_text_clear(text);
+    *text = converted;
+    return true;
+}
+
+bool pb_decode_text(pb_text *text, pb_context *ctx)
+{
+    static const char utf8_mark[] = "\xEF\xBB\xBF";
+    if (starts_with(text, "\xFF\xFE"))
+        return convert_utf16(text, "UTF-16LE", ctx);
+    if (starts_with(text, "\xFE\xFF"))
+        return convert_utf16(text, "UTF-16BE", ctx);
+    if (starts_with(text, utf8_mark)) {
+        size_t length = text->length - strlen(utf8_mark);
+        memmove(text->bytes, text->bytes + strlen(utf8_mark), length);
+        pb_text_truncate(text, length);
+    }
+    return true;
+}
+
+/* Sets the draft's name to `name` in the target's folder, since rename cannot cross file systems.
+ */
+static bool name_draft(pb_file_writer *writer, const char *name)
+{
+    const char *path = writer->path.bytes, *slash = strrchr(path, '/');
+    pb_text_truncate(&writer->draft, 0);
+    pb_text_append(&writer->draft, path, slash ? (size_t)(slash - path) + 1 : 0);
+    pb_text_add(&writer->draft, name);
+    return !writer->draft.failed;
+}
+
+/* A file with no name vanishes even if the process is killed. Not every file system has them. */
+static int open_nameless_draft(pb_file_writer *writer)
+{
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    if (access("/proc/self/fd", X_OK) == 0 && name_draft(writer, "."))
+        descriptor = open(writer->draft.bytes, O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+#endif
+    pb_text_truncate(&writer->draft, 0);
+    return descriptor;
+}
+
+/* Gives a free hidden name to the open file `nameless`, or to a new one if that is -1. Returns the
+ * file's descriptor, or -1 with errno set. */
+static int take_draft_name(pb_file_writer *writer, int nameless)
+{
+    char name[64], source[32];
+    snprintf(source, sizeof source, "/proc/self/fd/%d", nameless);
+    for (int attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
+        snprintf(name, sizeof name, ".probity-%ld-%d", (long)getpid(), attempt);
+        if (!name_draft(writer, name))
+            break;
+        const char *draft = writer->draft.bytes;
+        int descriptor = nameless;
+        if (nameless < 0)
+            descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+        else if (linkat(AT_FDCWD, source, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) != 0)
+            descriptor = -1;
+        if (descriptor >= 0)
+            return descriptor;
+        if (errno != EEXIST)
+            break;
+    }
+    pb_text_truncate(&writer->draft, 0);
+    return -1;
+}
+
+static int open_target(pb_file_writer *writer, const char *path)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    writer->direct = !*path || (exists && !S_ISREG(status.st_mode));
+    /* A symbolic link stays, and what it points to is replaced. */
+    char *resolved = exists && !writer->direct ? realpath(path, NULL) : NULL;
+    pb_text_add(&writer->path, resolved ? resolved : path);
+    free(resolved);
+    if (writer->path.failed)
+        return -1;
+    if (writer->direct)
+        return open(path, O_WRONLY | O_CLOEXEC);
+    int descriptor = open_nameless_draft(writer);
+    if (descriptor < 0)
+        descriptor = take_draft_name(writer, -1);
+    if (descriptor >= 0 && exists)
+        fchmod(descriptor, status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    return descriptor;
+}
+
+bool pb_file_create(pb_file_writer *writer, const char *path, pb_context *ctx)
+{
+    *writer = (pb_file_writer){.path = pb_text_empty(ctx), .draft = pb_text_empty(ctx)};
+    int descriptor = open_target(writer, path);
+    writer->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (writer->stream)
+        return true;
+    refuse_file("write", path, errno, ctx);
+    if (descriptor >= 0)
+        close(descriptor);
+    pb_file_discard(writer);
+    return false;
+}
+
+bool pb_file_write(pb_file_writer *writer, const char *bytes, size_t count, pb_context *ctx)
+{
+    return count == 0 || fwrite(bytes, 1, count, writer->stream) == count ||
+           refuse_file("write", writer->path.bytes, errno, ctx);
+}
+
+static bool close_and_publish(pb_file_writer *writer)
+{
+    FILE *stream = writer->stream;
+    if (fflush(stream) != 0 || ferror(stream))
+        return false;
+    if (!writer->direct && !writer->draft.length && take_draft_name(writer, fileno(stream)) < 0)
+        return false;
+    writer->stream = NULL;
+    if (fclose(stream) != 0)
+        return false;
+    if (!writer->direct && rename(writer->draft.bytes, writer->path.bytes) != 0)
+        return false;
+    pb_text_truncate(&writer->draft, 0);
+    return true;
+}
+
+bool pb_file_commit(pb_file_writer *writer, pb_context *ctx)
+{
+    bool ok = close_and_publish(writer) || refuse_file("write", writer->path.bytes, errno, ctx);
+    pb_file_discard(writer);
+    return ok;
+}
+
+void pb_file_discard(pb_file_writer *writer)
+{
+    if (writer->stream)
+        fclose(writer->stream);
+    writer->stream = NULL;
+    if (writer->draft.length)
+        unlink(writer->draft.bytes);
+    pb_text_clear(&writer->draft);
+    pb_text_clear(&writer->path);
+}
+
+bool pb_write_file(const char *path, const char *bytes, size_t count, pb_context *ctx)
+{
+    pb_file_writer writer;
+    if (!pb_file_create(&writer, path, ctx))
+        return false;
+    if (pb_file_write(&writer, bytes, count, ctx))
+        return pb_file_commit(&writer, ctx);
+    pb_file_discard(&writer);
+    return false;
+}
