@@ -31,7 +31,7 @@ void pb_form_init(pb_form *form);
 void pb_form_clear(pb_form *form);
 void pb_form_set(pb_form *form, const pb_form *other);
 
-/* From the argument of --as. */
+/* From the argument of --as. Replaces the whole form, so its tolerance goes too. */
 bool pb_form_parse(pb_form *form, const char *text, pb_context *ctx);
 
 /* Fails with PB_NO_ANSWER if the value has no such form. */

@@ -29,4 +29,8 @@ bool pb_printout_add_answer(pb_printout *printout, pb_term term, pb_context *ctx
 bool pb_printout_write(pb_text *out, const pb_printout *printout, const pb_form *form,
                        pb_context *ctx);
 
+/* One answer alone, as pb_printout_write shows it. */
+bool pb_printout_write_answer(pb_text *out, const pb_printout *printout, size_t index,
+                              const pb_form *form, pb_context *ctx);
+
 #endif

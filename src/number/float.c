@@ -1,0 +1,153 @@
+#include "number/float.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "number/rounding.h"
+
+static const double UNIT_ROUNDOFF = DBL_EPSILON / 2;
+
+/* Every binary64 is a multiple of 2^LEAST_EXPONENT. */
+enum { LEAST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG };
+
+/* Sets numerator / denominator to |value| / 2^exponent. */
+static void scale(fmpz_t numerator, fmpz_t denominator, const fmpq_t value, slong exponent)
+{
+    fmpz_mul_2exp(numerator, fmpq_numref(value), PB_MAX(-exponent, 0));
+    fmpz_abs(numerator, numerator);
+    fmpz_mul_2exp(denominator, fmpq_denref(value), PB_MAX(exponent, 0));
+}
+
+/* FLINT's and GMP's conversions truncate, and MPFR's needs process-wide state for subnormals. */
+double pb_nearest_double(const fmpq_t value)
+{
+    /* 2^(exponent - 1) < |value| < 2^(exponent + 1) */
+    slong exponent = (slong)fmpz_bits(fmpq_numref(value)) - (slong)fmpz_bits(fmpq_denref(value));
+    double sign = fmpq_sgn(value) < 0 ? -1 : 1;
+    if (fmpq_is_zero(value) || exponent < LEAST_EXPONENT - 1)
+        return sign * 0.0;
+    if (exponent > DBL_MAX_EXP)
+        return sign * INFINITY;
+
+    fmpz_t numerator, denominator;
+    fmpz_init(numerator);
+    fmpz_init(denominator);
+    scale(numerator, denominator, value, exponent);
+    if (fmpz_cmp(numerator, denominator) < 0)
+        exponent--;
+    slong last_place = PB_MAX(exponent - (DBL_MANT_DIG - 1), LEAST_EXPONENT);
+    scale(numerator, denominator, value, last_place);
+    pb_round_quotient(numerator, numerator, denominator, false);
+    double significand = (double)fmpz_get_ui(numerator);
+    fmpz_clear(numerator);
+    fmpz_clear(denominator);
+    return sign * ldexp(significand, (int)last_place);
+}
+
+void pb_fraction_of_double(fmpq_t fraction, double value)
+{
+    arf_t binary;
+    arf_init(binary);
+    arf_set_d(binary, value);
+    arf_get_fmpq(fraction, binary);
+    arf_clear(binary);
+}
+
+/* Upper bounds of operations on non-negative numbers (Lemma "upward"). */
+static double add_up(double left, double right)
+{
+    return left == 0 || right == 0 ? left + right : nextafter(left + right, INFINITY);
+}
+
+static double multiply_up(double left, double right)
+{
+    return left == 0 || right == 0 ? 0 : nextafter(left * right, INFINITY);
+}
+
+static double divide_up(double left, double right)
+{
+    return left == 0 ? 0 : nextafter(left / right, INFINITY);
+}
+
+static pb_float unbounded(double value)
+{
+    return (pb_float){.value = value, .bound = INFINITY};
+}
+
+pb_float pb_float_a_priori(double value, double roundings, double underflows)
+{
+    double drift = multiply_up(roundings, UNIT_ROUNDOFF);
+    if (!isfinite(value) || !(drift <= 0.25) || isnan(underflows))
+        return unbounded(value);
+    double relative = divide_up(drift, nextafter(1 - drift, 0));
+    double bound =
+        add_up(multiply_up(relative, fabs(value)), multiply_up(underflows, DBL_TRUE_MIN));
+    return (pb_float){.value = value, .bound = bound, .a_priori = true};
+}
+
+/* Adds the error of the rounding that gave `value` (Lemma "one rounding"). */
+static pb_float rounded(double value, double inherited, bool may_underflow)
+{
+    double bound = add_up(inherited, multiply_up(fabs(value), UNIT_ROUNDOFF));
+    if (may_underflow && fabs(value) <= DBL_MIN)
+        bound = add_up(bound, DBL_TRUE_MIN);
+    if (!isfinite(value) || !isfinite(bound))
+        return unbounded(value);
+    return (pb_float){.value = value, .bound = bound};
+}
+
+pb_float pb_float_of_fraction(const fmpq_t value)
+{
+    double nearest = pb_nearest_double(value);
+    if (!isfinite(nearest))
+        return unbounded(nearest);
+    fmpq_t back;
+    fmpq_init(back);
+    pb_fraction_of_double(back, nearest);
+    double bound = fmpq_equal(back, value) ? 0 : rounded(nearest, 0, true).bound;
+    fmpq_clear(back);
+    return (pb_float){.value = nearest, .bound = bound, .a_priori = true};
+}
+
+pb_float pb_float_add(pb_float left, pb_float right)
+{
+    return rounded(left.value + right.value, add_up(left.bound, right.bound), false);
+}
+
+pb_float pb_float_subtract(pb_float left, pb_float right)
+{
+    return rounded(left.value - right.value, add_up(left.bound, right.bound), false);
+}
+
+pb_float pb_float_multiply(pb_float left, pb_float right)
+{
+    double largest_right = add_up(fabs(right.value), right.bound);
+    double inherited =
+        add_up(multiply_up(left.bound, largest_right), multiply_up(fabs(left.value), right.bound));
+    return rounded(left.value * right.value, inherited, left.value != 0 && right.value != 0);
+}
+
+pb_float pb_float_divide(pb_float left, pb_float right)
+{
+    double quotient = left.value / right.value;
+    double least_right = nextafter(fabs(right.value) - right.bound, 0);
+    if (!(least_right > 0) || !isfinite(right.value))
+        return unbounded(quotient);
+    double largest_quotient = divide_up(fabs(left.value), fabs(right.value));
+    double spread = add_up(left.bound, multiply_up(largest_quotient, right.bound));
+    return rounded(quotient, divide_up(spread, least_right), left.value != 0);
+}
+
+void pb_float_enclose(arb_t ball, pb_float value)
+{
+    if (!isfinite(value.value) || !isfinite(value.bound)) {
+        arb_zero_pm_inf(ball);
+        return;
+    }
+    arf_t bound;
+    arf_init(bound);
+    arf_set_d(bound, value.bound);
+    arb_set_d(ball, value.value);
+    arb_add_error_arf(ball, bound);
+    arf_clear(bound);
+}

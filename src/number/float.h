@@ -1,0 +1,37 @@
+/* Binary64 values with proved error bounds. The lemmas are those of proofs/float-bounds.md. */
+#ifndef PB_NUMBER_FLOAT_H
+#define PB_NUMBER_FLOAT_H
+
+#include "number/source.h"
+
+/* The nearest binary64, ties to even: a subnormal or 0 for a tiny value, infinite for a huge one.
+ */
+double pb_nearest_double(const fmpq_t value);
+
+/* The exact value of a finite binary64. */
+void pb_fraction_of_double(fmpq_t fraction, double value);
+
+/* Bounds a result that was computed from non-negative numbers without subtraction (Theorem
+ * "a priori").
+ *
+ * `roundings` is the result's rounding count: 0 for an exact input and 1 for a rounded one, for a
+ * sum 1 more than the larger count of its operands, for a product or a quotient 1 more than the sum
+ * of their counts.
+ *
+ * `underflows` is the number of products and quotients that may underflow, each weighted by the
+ * most that later steps multiply it by (at most 1 in a recurrence on probabilities). No divisor may
+ * depend on one of them. The bound is infinite past 2^51 roundings. */
+pb_float pb_float_a_priori(double value, double roundings, double underflows);
+
+/* One binary64 operation each, with a running bound (Theorem "running"). The bound is infinite if
+ * the value is not finite, or if a divisor's bound does not keep it from 0. */
+pb_float pb_float_of_fraction(const fmpq_t value);
+pb_float pb_float_add(pb_float left, pb_float right);
+pb_float pb_float_subtract(pb_float left, pb_float right);
+pb_float pb_float_multiply(pb_float left, pb_float right);
+pb_float pb_float_divide(pb_float left, pb_float right);
+
+/* The ball of all that the bound allows. */
+void pb_float_enclose(arb_t ball, pb_float value);
+
+#endif
