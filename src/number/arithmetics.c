@@ -9,21 +9,7 @@ enum {
     /* So that the formula's own roundings stay below those of its quantities. */
     GUARD_BITS = 40,
     MAX_ENCLOSURE_BITS = 1 << 30,
-    /* An mpz and the allocator's header of its limbs. */
-    LONG_INTEGER_OVERHEAD = 32,
 };
-
-double pb_integer_heap_bytes(const fmpz_t value)
-{
-    if (!COEFF_IS_MPZ(*value))
-        return 0;
-    return (double)(LONG_INTEGER_OVERHEAD + fmpz_size(value) * sizeof(ulong));
-}
-
-double pb_fraction_heap_bytes(const fmpq_t value)
-{
-    return pb_integer_heap_bytes(fmpq_numref(value)) + pb_integer_heap_bytes(fmpq_denref(value));
-}
 
 static bool afford(double bits, const char *task, pb_context *ctx)
 {

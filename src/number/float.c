@@ -18,24 +18,33 @@ static void scale(fmpz_t numerator, fmpz_t denominator, const fmpq_t value, slon
     fmpz_mul_2exp(denominator, fmpq_denref(value), PB_MAX(exponent, 0));
 }
 
-/* FLINT's and GMP's conversions truncate, and MPFR's needs process-wide state for subnormals. */
-double pb_nearest_double(const fmpq_t value)
+slong pb_last_place(const fmpq_t value)
 {
     /* 2^(exponent - 1) < |value| < 2^(exponent + 1) */
     slong exponent = (slong)fmpz_bits(fmpq_numref(value)) - (slong)fmpz_bits(fmpq_denref(value));
-    double sign = fmpq_sgn(value) < 0 ? -1 : 1;
-    if (fmpq_is_zero(value) || exponent < LEAST_EXPONENT - 1)
-        return sign * 0.0;
-    if (exponent > DBL_MAX_EXP)
-        return sign * INFINITY;
-
+    if (fmpq_is_zero(value) || exponent < DBL_MIN_EXP)
+        return LEAST_EXPONENT;
     fmpz_t numerator, denominator;
     fmpz_init(numerator);
     fmpz_init(denominator);
     scale(numerator, denominator, value, exponent);
     if (fmpz_cmp(numerator, denominator) < 0)
         exponent--;
-    slong last_place = PB_MAX(exponent - (DBL_MANT_DIG - 1), LEAST_EXPONENT);
+    fmpz_clear(numerator);
+    fmpz_clear(denominator);
+    return exponent - (DBL_MANT_DIG - 1);
+}
+
+/* FLINT's and GMP's conversions truncate, and MPFR's needs process-wide state for subnormals. */
+double pb_nearest_double(const fmpq_t value)
+{
+    double sign = fmpq_sgn(value) < 0 ? -1 : 1;
+    slong last_place = pb_last_place(value);
+    if (last_place > DBL_MAX_EXP)
+        return sign * INFINITY;
+    fmpz_t numerator, denominator;
+    fmpz_init(numerator);
+    fmpz_init(denominator);
     scale(numerator, denominator, value, last_place);
     pb_round_quotient(numerator, numerator, denominator, false);
     double significand = (double)fmpz_get_ui(numerator);
@@ -150,4 +159,40 @@ void pb_float_enclose(arb_t ball, pb_float value)
     arb_set_d(ball, value.value);
     arb_add_error_arf(ball, bound);
     arf_clear(bound);
+}
+
+void pb_float_error_init(pb_float_error *error)
+{
+    fmpq_init(error->absolute);
+    fmpq_init(error->relative);
+    fmpq_init(error->ulps);
+    error->has_relative = false;
+}
+
+void pb_float_error_clear(pb_float_error *error)
+{
+    fmpq_clear(error->absolute);
+    fmpq_clear(error->relative);
+    fmpq_clear(error->ulps);
+}
+
+void pb_measure_error(pb_float_error *error, double value, const fmpq_t exact)
+{
+    pb_fraction_of_double(error->relative, value);
+    fmpq_sub(error->absolute, error->relative, exact);
+    fmpq_abs(error->absolute, error->absolute);
+
+    /* As |value / exact - 1|, which needs no gcd of two long numbers. */
+    error->has_relative = !fmpq_is_zero(exact) || value == 0;
+    if (fmpq_is_zero(exact)) {
+        fmpq_zero(error->relative);
+    } else {
+        fmpq_div(error->relative, error->relative, exact);
+        fmpq_sub_si(error->relative, error->relative, 1);
+        fmpq_abs(error->relative, error->relative);
+    }
+
+    slong last_place = pb_last_place(exact);
+    fmpq_mul_2exp(error->ulps, error->absolute, PB_MAX(-last_place, 0));
+    fmpq_div_2exp(error->ulps, error->ulps, PB_MAX(last_place, 0));
 }

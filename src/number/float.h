@@ -8,6 +8,9 @@
  */
 double pb_nearest_double(const fmpq_t value);
 
+/* The e for which 2^e is an ulp at `value`: the gap between the binary64 numbers around it. */
+slong pb_last_place(const fmpq_t value);
+
 /* The exact value of a finite binary64. */
 void pb_fraction_of_double(fmpq_t fraction, double value);
 
@@ -33,5 +36,17 @@ pb_float pb_float_divide(pb_float left, pb_float right);
 
 /* The ball of all that the bound allows. */
 void pb_float_enclose(arb_t ball, pb_float value);
+
+/* How far a binary64 is from a true value, exactly and without sign. */
+typedef struct {
+    fmpq_t absolute, relative, ulps; /* an ulp is taken at the true value */
+    bool has_relative;               /* false for an error in a true value of 0 */
+} pb_float_error;
+
+void pb_float_error_init(pb_float_error *error);
+void pb_float_error_clear(pb_float_error *error);
+
+/* For a finite `value`. */
+void pb_measure_error(pb_float_error *error, double value, const fmpq_t exact);
 
 #endif

@@ -1,4 +1,6 @@
 libprobity_a_SOURCES += src/number/arithmetics.c
+libprobity_a_SOURCES += src/number/cost.c
+libprobity_a_SOURCES += src/number/cost.h
 libprobity_a_SOURCES += src/number/evaluate.c
 libprobity_a_SOURCES += src/number/float.c
 libprobity_a_SOURCES += src/number/float.h
@@ -7,6 +9,7 @@ libprobity_a_SOURCES += src/number/form.h
 libprobity_a_SOURCES += src/number/formula.c
 libprobity_a_SOURCES += src/number/formula.h
 libprobity_a_SOURCES += src/number/libraries.h
+libprobity_a_SOURCES += src/number/notation.c
 libprobity_a_SOURCES += src/number/parse.c
 libprobity_a_SOURCES += src/number/parse.h
 libprobity_a_SOURCES += src/number/printout.c

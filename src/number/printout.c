@@ -112,7 +112,12 @@ static bool check_reachable(pb_formula *formula, pb_term term, const pb_form *fo
     const fmpq *value = pb_term_exact(formula, term, ctx);
     if (!value)
         return false;
-    return pb_terminating_places(value) >= 0 ||
+    fmpz_t coprime;
+    fmpz_init(coprime);
+    pb_split_denominator(coprime, value);
+    bool digits_end = fmpz_is_one(coprime);
+    fmpz_clear(coprime);
+    return digits_end ||
            PB_FAIL(ctx, PB_NO_ANSWER,
                    "no decimal meets a tolerance of 0, since an answer's digits never end "
                    "(--as fraction is exact)");

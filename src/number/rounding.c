@@ -2,9 +2,7 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
-#include "base/memory.h"
 #include "number/float.h"
 
 /* Beyond 2^+-DOUBLE_RANGE, all rounds to 0 or overflows. */
@@ -19,25 +17,6 @@ void pb_decimal_init(pb_decimal *decimal)
 void pb_decimal_clear(pb_decimal *decimal)
 {
     fmpz_clear(decimal->digits);
-}
-
-double pb_fraction_bits(const fmpq_t value)
-{
-    return (double)fmpz_bits(fmpq_numref(value)) + (double)fmpz_bits(fmpq_denref(value));
-}
-
-bool pb_afford_bits(double bits, const char *task, pb_context *ctx)
-{
-    /* GMP counts a number's limbs in an int. */
-    const double most_bits = 6e10;
-    double limbs = bits / FLINT_BITS + 2, depth = log2(limbs), steps = limbs * depth * depth;
-    /* With their scratch space, products and gcds take up to eight times their operands' size. */
-    if (!pb_expect_memory(bits, task, ctx) || !pb_expect_work(ctx, steps, task))
-        return false;
-    if (bits > most_bits)
-        return PB_FAIL(ctx, PB_LIMIT_SIZE, "%s needs numbers of %.2g bits, past the limit of %.2g",
-                       task, bits, most_bits);
-    return pb_spend(ctx, (uint64_t)steps);
 }
 
 /* Sets numerator / denominator to (top / bottom) * 10^places. */
@@ -122,7 +101,7 @@ static bool round_trips(pb_decimal *decimal, double value, const fmpq_t exact, s
     return back == value;
 }
 
-static void round_to_shortest(pb_decimal *decimal, double value)
+void pb_round_to_shortest(pb_decimal *decimal, double value)
 {
     fmpq_t exact;
     fmpq_init(exact);
@@ -136,17 +115,13 @@ static void round_to_shortest(pb_decimal *decimal, double value)
     fmpq_clear(exact);
 }
 
-slong pb_terminating_places(const fmpq_t value)
+slong pb_split_denominator(fmpz_t coprime, const fmpq_t value)
 {
     const fmpz five = 5;
-    fmpz_t rest;
-    fmpz_init(rest);
     slong twos = (slong)fmpz_val2(fmpq_denref(value));
-    fmpz_tdiv_q_2exp(rest, fmpq_denref(value), twos);
-    slong fives = fmpz_remove(rest, rest, &five);
-    slong places = fmpz_is_one(rest) ? PB_MAX(twos, fives) : -1;
-    fmpz_clear(rest);
-    return places;
+    fmpz_tdiv_q_2exp(coprime, fmpq_denref(value), twos);
+    slong fives = fmpz_remove(coprime, coprime, &five);
+    return PB_MAX(twos, fives);
 }
 
 slong pb_form_bits(const pb_form *form)
@@ -162,7 +137,7 @@ static bool round_double(pb_decimal *rounded, double nearest, pb_context *ctx)
         return PB_FAIL(ctx, PB_NO_ANSWER,
                        "the value is beyond the largest double, about 1.8e308 "
                        "(--as significant:17 can show it)");
-    round_to_shortest(rounded, nearest);
+    pb_round_to_shortest(rounded, nearest);
     return true;
 }
 
@@ -253,103 +228,4 @@ bool pb_round_ball(pb_decimal *rounded, bool *settled, const arb_t ball, const p
     fmpq_clear(low);
     fmpq_clear(high);
     return ok;
-}
-
-void pb_write_integer(pb_text *out, const fmpz_t value)
-{
-    size_t start = out->length;
-    char *room = pb_text_extend(out, fmpz_sizeinbase(value, 10) + 1);
-    if (room)
-        pb_text_truncate(out, start + strlen(fmpz_get_str(room, 10, value)));
-}
-
-void pb_write_fraction(pb_text *out, const fmpq_t value)
-{
-    pb_write_integer(out, fmpq_numref(value));
-    if (!fmpz_is_one(fmpq_denref(value))) {
-        pb_text_add(out, "/");
-        pb_write_integer(out, fmpq_denref(value));
-    }
-}
-
-void pb_write_abridged_integer(pb_text *out, const fmpz_t value, size_t width)
-{
-    pb_text text = pb_text_empty(out->ctx);
-    pb_write_integer(&text, value);
-    size_t sign = fmpz_sgn(value) < 0, kept = width / 4;
-    if (text.failed) {
-        out->failed = true;
-    } else if (text.length - sign <= width) {
-        pb_text_add(out, text.bytes);
-    } else {
-        pb_text_append(out, text.bytes, sign + kept);
-        pb_text_format(out, "...%s (%zu digits)", text.bytes + text.length - kept,
-                       text.length - sign);
-    }
-    pb_text_clear(&text);
-}
-
-void pb_write_abridged(pb_text *out, const fmpq_t value, size_t width)
-{
-    pb_write_abridged_integer(out, fmpq_numref(value), width);
-    if (!fmpz_is_one(fmpq_denref(value))) {
-        pb_text_add(out, "/");
-        pb_write_abridged_integer(out, fmpq_denref(value), width);
-    }
-}
-
-static void write_positional(pb_text *out, const char *digits, slong count, slong places)
-{
-    slong whole = PB_MAX(count - PB_MAX(places, 0), 0);
-    pb_text_append(out, digits, whole);
-    pb_text_repeat(out, '0', whole == 0 ? 1 : PB_MAX(-places, 0));
-    if (places > 0) {
-        pb_text_add(out, ".");
-        pb_text_repeat(out, '0', PB_MAX(places - count, 0));
-        pb_text_append(out, digits + whole, count - whole);
-    }
-}
-
-static void write_digits(pb_text *out, const pb_decimal *decimal, bool compact)
-{
-    pb_text text = pb_text_empty(out->ctx);
-    pb_write_integer(&text, decimal->digits);
-    if (text.failed) {
-        out->failed = true;
-        return;
-    }
-    size_t sign = fmpz_sgn(decimal->digits) < 0;
-    slong count = (slong)(text.length - sign), exponent = count - 1 - decimal->places;
-    pb_text_append(out, "-", sign);
-    if (compact && (exponent < -4 || exponent >= 16)) {
-        write_positional(out, text.bytes + sign, count, count - 1);
-        pb_text_format(out, "e%+03ld", (long)exponent);
-    } else {
-        write_positional(out, text.bytes + sign, count, decimal->places);
-    }
-    pb_text_clear(&text);
-}
-
-void pb_write_decimal(pb_text *out, const pb_decimal *decimal)
-{
-    write_digits(out, decimal, false);
-}
-
-void pb_write_compact(pb_text *out, const pb_decimal *decimal)
-{
-    write_digits(out, decimal, true);
-}
-
-void pb_write_rounded(pb_text *out, const pb_decimal *rounded, const pb_form *form)
-{
-    write_digits(out, rounded, form->kind == PB_FORM_DOUBLE);
-}
-
-void pb_write_double(pb_text *out, double value)
-{
-    pb_decimal decimal;
-    pb_decimal_init(&decimal);
-    round_to_shortest(&decimal, value);
-    pb_write_compact(out, &decimal);
-    pb_decimal_clear(&decimal);
 }

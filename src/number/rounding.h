@@ -2,6 +2,7 @@
 #ifndef PB_NUMBER_ROUNDING_H
 #define PB_NUMBER_ROUNDING_H
 
+#include "number/cost.h"
 #include "number/form.h"
 
 #define PB_BITS_PER_DIGIT 3.321928094887363
@@ -23,6 +24,9 @@ void pb_round_quotient(fmpz_t rounded, const fmpz_t numerator, const fmpz_t deno
 void pb_round_to_places(pb_decimal *rounded, const fmpq_t value, slong places, bool ties_up);
 void pb_round_to_significant(pb_decimal *rounded, const fmpq_t value, slong digits, bool ties_up);
 
+/* The fewest digits that read back as this finite binary64, and the nearest such. */
+void pb_round_to_shortest(pb_decimal *decimal, double value);
+
 /* Rounds as a decimal, significant or double form does, after checking the cost. A value that
  * overflows a double is PB_NO_ANSWER. */
 bool pb_round(pb_decimal *rounded, const fmpq_t value, const pb_form *form, pb_context *ctx);
@@ -31,8 +35,9 @@ bool pb_round(pb_decimal *rounded, const fmpq_t value, const pb_form *form, pb_c
 bool pb_round_ball(pb_decimal *rounded, bool *settled, const arb_t ball, const pb_form *form,
                    pb_context *ctx);
 
-/* The places after which the value's digits end, or -1 if they never do. */
-slong pb_terminating_places(const fmpq_t value);
+/* Returns the places before the value's digits end or repeat, and sets `coprime` to its denominator
+ * without the twos and fives: 1 if the digits end. */
+slong pb_split_denominator(fmpz_t coprime, const fmpq_t value);
 
 /* The bits that the form shows: after the point for a decimal, else from the leading one. */
 slong pb_form_bits(const pb_form *form);
@@ -56,8 +61,11 @@ void pb_write_rounded(pb_text *out, const pb_decimal *rounded, const pb_form *fo
 /* A finite binary64 in the fewest digits that read back; zero has no sign. */
 void pb_write_double(pb_text *out, double value);
 
-/* Checks the memory and counts the work of arithmetic on numbers of this many bits in all. */
-bool pb_afford_bits(double bits, const char *task, pb_context *ctx);
-double pb_fraction_bits(const fmpq_t value);
+/* So many significant digits, with an exponent where that is shorter to read: for error figures. */
+void pb_write_roughly(pb_text *out, const fmpq_t value, slong digits);
+
+/* Every digit, with those that repeat in brackets: 0.1(6). If that takes more than `most_places`
+ * places, writes nothing and returns false. */
+bool pb_write_repeating(pb_text *out, const fmpq_t value, slong most_places);
 
 #endif

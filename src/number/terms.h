@@ -82,8 +82,4 @@ const fmpq *pb_term_exact(pb_formula *formula, pb_term term, pb_context *ctx);
 bool pb_term_round(pb_decimal *rounded, pb_formula *formula, pb_term term, const pb_form *form,
                    pb_context *ctx);
 
-/* What a number holds outside its own struct. */
-double pb_integer_heap_bytes(const fmpz_t value);
-double pb_fraction_heap_bytes(const fmpq_t value);
-
 #endif
