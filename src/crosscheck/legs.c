@@ -38,7 +38,7 @@ static pb_leg judge_residue(const pb_legs *legs)
     return (pb_leg){PB_LEG_AGREES, NULL};
 }
 
-static pb_leg judge_float(pb_float_error *error, pb_float binary, const fmpq_t exact)
+static pb_leg judge_float(pb_float_error *error, pb_float binary, const fmpq *exact)
 {
     if (!isfinite(binary.value))
         return (pb_leg){PB_LEG_UNAVAILABLE, "the float is not finite"};

@@ -176,7 +176,7 @@ void pb_float_error_clear(pb_float_error *error)
     fmpq_clear(error->ulps);
 }
 
-void pb_measure_error(pb_float_error *error, double value, const fmpq_t exact)
+void pb_measure_error(pb_float_error *error, double value, const fmpq *exact)
 {
     pb_fraction_of_double(error->relative, value);
     fmpq_sub(error->absolute, error->relative, exact);

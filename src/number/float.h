@@ -47,6 +47,6 @@ void pb_float_error_init(pb_float_error *error);
 void pb_float_error_clear(pb_float_error *error);
 
 /* For a finite `value`. */
-void pb_measure_error(pb_float_error *error, double value, const fmpq_t exact);
+void pb_measure_error(pb_float_error *error, double value, const fmpq *exact);
 
 #endif

@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/crosscheck/legs_test
+check_PROGRAMS += tests/crosscheck/verify_test
