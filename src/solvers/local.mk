@@ -1,0 +1,13 @@
+libprobity_a_SOURCES += src/solvers/frenzy/block.h
+libprobity_a_SOURCES += src/solvers/frenzy/board.c
+libprobity_a_SOURCES += src/solvers/frenzy/board.h
+libprobity_a_SOURCES += src/solvers/frenzy/moves.c
+libprobity_a_SOURCES += src/solvers/frenzy/search.c
+libprobity_a_SOURCES += src/solvers/frenzy/search.h
+libprobity_a_SOURCES += src/solvers/frenzy/settle.c
+libprobity_a_SOURCES += src/solvers/frenzy/source.c
+libprobity_a_SOURCES += src/solvers/frenzy/table.c
+libprobity_a_SOURCES += src/solvers/frenzy/table.h
+libprobity_a_SOURCES += src/solvers/frenzy/weights.c
+libprobity_a_SOURCES += src/solvers/frenzy/weights.h
+libprobity_a_SOURCES += src/solvers/frenzy/worker.c

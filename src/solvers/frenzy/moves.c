@@ -1,0 +1,238 @@
+/* The rules of the game: which shapes a move joins, and what it does to a key. */
+#include <string.h>
+
+#include "solvers/frenzy/block.h"
+
+/* One side of an exchange. */
+typedef struct {
+    unsigned kind;
+    bool waits, dies; /* `waits` holds before the move */
+} role;
+
+/* A role in a given slot, with all that the inner loops need. */
+typedef struct {
+    pb_frenzy_slot slot;
+    const pb_frenzy_slot *later_slots; /* of the living minions of its kind */
+    unsigned later_count;
+    uint32_t lowest, span; /* the levels that give the role's outcome */
+    const uint32_t *after_hit;
+    uint32_t flag; /* for its new field */
+} fighter;
+
+static bool can_happen(const pb_frenzy_board *board, const pb_frenzy_block *block, unsigned slot,
+                       role side, unsigned other_kind)
+{
+    uint32_t lethal = board->kinds[side.kind].lethal[other_kind];
+    return side.dies ? block->lowest[slot] <= lethal : block->highest[slot] > lethal;
+}
+
+static fighter make_fighter(const pb_frenzy_board *board, const pb_frenzy_shape *shape,
+                            unsigned slot, role side, unsigned other_kind, bool keeps_turn)
+{
+    const pb_frenzy_kind *kind = &board->kinds[side.kind];
+    uint32_t lethal = kind->lethal[other_kind];
+    return (fighter){.slot = board->slots[slot],
+                     .later_slots = &board->slots[slot + 1],
+                     .later_count = kind->first + shape->living[side.kind] - 1 - slot,
+                     .lowest = side.dies ? 0 : lethal + 1,
+                     .span = side.dies ? lethal : kind->safe,
+                     .after_hit = kind->after_hit[other_kind],
+                     .flag = keeps_turn && !side.dies ? kind->waiting_flag : 0};
+}
+
+/* The inlined functions below are compiled apart for the usual key of one word. */
+#define SPECIALISED __attribute__((always_inline)) static inline
+
+SPECIALISED pb_frenzy_slot within(pb_frenzy_slot slot, size_t key_words)
+{
+    if (key_words == 1)
+        slot.word = 0;
+    return slot;
+}
+
+SPECIALISED bool has_outcome(const uint64_t *key, fighter side, size_t key_words)
+{
+    return pb_frenzy_level(key, within(side.slot, key_words)) - side.lowest <= side.span;
+}
+
+/* The hit lowers the fighter's field, which then sinks to its place among its kind. */
+SPECIALISED void take_hits(uint64_t *keys, size_t count, fighter side, size_t key_words)
+{
+    uint64_t *end = keys + count * key_words;
+    pb_frenzy_slot slot = within(side.slot, key_words);
+    for (uint64_t *key = keys; key < end; key += key_words) {
+        uint32_t field = pb_frenzy_field(key, slot);
+        uint32_t lowered = side.after_hit[field & slot.mask >> 1] | side.flag;
+        key[slot.word] ^= (uint64_t)(field ^ lowered) << slot.shift;
+    }
+    for (unsigned i = 0; i < side.later_count; i++) {
+        pb_frenzy_slot next = within(side.later_slots[i], key_words);
+        for (uint64_t *key = keys; key < end; key += key_words) {
+            uint32_t field = pb_frenzy_field(key, slot), later = pb_frenzy_field(key, next);
+            uint64_t swap = field ^ PB_MAX(field, later);
+            key[slot.word] ^= swap << slot.shift;
+            key[next.word] ^= swap << next.shift;
+        }
+        slot = next;
+    }
+}
+
+/* Moves every state in which the exchange has the fighters' outcomes. The later slot goes first,
+ * since sinking moves only the fields after it. */
+SPECIALISED bool fight(pb_frenzy_worker *worker, const pb_frenzy_block *block, fighter earlier,
+                       fighter later, size_t key_words, pb_context *ctx)
+{
+    pb_frenzy_batch *batch = &worker->batch;
+    const size_t weight_words = worker->arithmetic->words;
+    for (size_t state = 0; state < block->count;) {
+        size_t first = batch->count, count = first;
+        size_t end = PB_MIN(block->count, state + PB_FRENZY_BATCH - first);
+        const uint64_t *key = block->keys + state * key_words;
+        const ulong *weight = block->weights + state * weight_words;
+        for (; state < end; state++, key += key_words, weight += weight_words) {
+            bool kept = has_outcome(key, earlier, key_words) & has_outcome(key, later, key_words);
+            memcpy(batch->keys + count * key_words, key, key_words * sizeof *key);
+            batch->weights[count] = weight;
+            count += kept;
+        }
+        take_hits(batch->keys + first * key_words, count - first, later, key_words);
+        take_hits(batch->keys + first * key_words, count - first, earlier, key_words);
+        batch->count = count;
+        if (count > PB_FRENZY_BATCH / 2 && !pb_frenzy_flush(worker, &worker->gathered, ctx))
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    unsigned first, end;
+} slot_range;
+
+static slot_range role_slots(const pb_frenzy_board *board, const pb_frenzy_shape *shape, role side)
+{
+    unsigned first = board->kinds[side.kind].first, acted = first + shape->waiting[side.kind];
+    return side.waits ? (slot_range){first, acted}
+                      : (slot_range){acted, first + shape->living[side.kind]};
+}
+
+static bool gather_roles(pb_frenzy_worker *worker, const pb_frenzy_shape *source,
+                         const pb_frenzy_block *block, role attacker, role target, pb_context *ctx)
+{
+    const pb_frenzy_board *board = worker->board;
+    slot_range attackers = role_slots(board, source, attacker);
+    slot_range targets = role_slots(board, source, target);
+    for (unsigned i = attackers.first; i < attackers.end; i++) {
+        if (!can_happen(board, block, i, attacker, target.kind))
+            continue;
+        for (unsigned j = targets.first; j < targets.end; j++) {
+            if (i == j || !can_happen(board, block, j, target, attacker.kind))
+                continue;
+            fighter pair[2];
+            pair[i > j] = make_fighter(board, source, i, attacker, target.kind, false);
+            pair[j > i] = make_fighter(board, source, j, target, attacker.kind, target.waits);
+            if (!(board->key_words == 1
+                      ? fight(worker, block, pair[0], pair[1], 1, ctx)
+                      : fight(worker, block, pair[0], pair[1], board->key_words, ctx)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* `shape` has the attacker's turn undone already; this undoes the target's death, if any. */
+static bool gather_targets(pb_frenzy_worker *worker, const pb_frenzy_shape *shape, role attacker,
+                           pb_frenzy_block *const *blocks, pb_context *ctx)
+{
+    const pb_frenzy_board *board = worker->board;
+    for (unsigned kind = 0; kind < board->kind_count; kind++) {
+        bool has_dead = shape->living[kind] < board->kinds[kind].count;
+        for (int dies = shape->living[kind] == 0; dies <= has_dead; dies++) {
+            for (int waits = 0; waits <= 1; waits++) {
+                pb_frenzy_shape source = *shape;
+                pb_frenzy_change_shape(&source, board, kind, dies, dies && waits);
+                const pb_frenzy_block *block = blocks[source.number];
+                role target = {kind, waits, dies};
+                worker->steps += 4;
+                if (block && !gather_roles(worker, &source, block, attacker, target, ctx))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool pb_frenzy_gather(pb_frenzy_worker *worker, const pb_frenzy_shape *shape,
+                      pb_frenzy_block *const *blocks, pb_context *ctx)
+{
+    const pb_frenzy_board *board = worker->board;
+    for (unsigned kind = 0; kind < board->kind_count; kind++) {
+        bool has_acted = shape->waiting[kind] < shape->living[kind];
+        bool has_dead = shape->living[kind] < board->kinds[kind].count;
+        for (int dies = !has_acted; dies <= has_dead; dies++) {
+            pb_frenzy_shape before = *shape;
+            pb_frenzy_change_shape(&before, board, kind, dies, 1);
+            if (!gather_targets(worker, &before, (role){kind, true, dies}, blocks, ctx))
+                return false;
+        }
+    }
+    return pb_frenzy_flush(worker, &worker->gathered, ctx);
+}
+
+bool pb_frenzy_gather_start(pb_frenzy_worker *worker, const ulong *weight, pb_context *ctx)
+{
+    const pb_frenzy_board *board = worker->board;
+    pb_frenzy_batch *batch = &worker->batch;
+    memset(batch->keys, 0, board->key_words * sizeof *batch->keys);
+    for (unsigned i = 0; i < board->minion_count; i++) {
+        pb_frenzy_slot slot = board->slots[i];
+        const pb_frenzy_kind *kind = &board->kinds[slot.kind];
+        batch->keys[slot.word] |= (uint64_t)(kind->waiting_flag | (kind->safe - 1)) << slot.shift;
+    }
+    batch->weights[0] = weight;
+    batch->count = 1;
+    return pb_frenzy_flush(worker, &worker->gathered, ctx);
+}
+
+/* The slots are in descending order, so the ends of a role's range have its extreme levels. */
+static bool role_can_happen(const pb_frenzy_board *board, const pb_frenzy_shape *shape,
+                            const pb_frenzy_block *block, role side, unsigned other_kind)
+{
+    slot_range slots = role_slots(board, shape, side);
+    return slots.first < slots.end &&
+           can_happen(board, block, side.dies ? slots.end - 1 : slots.first, side, other_kind);
+}
+
+static void mark_targets(atomic_uchar *marks, const pb_frenzy_board *board,
+                         const pb_frenzy_shape *shape, const pb_frenzy_block *block, role attacker,
+                         unsigned waiting)
+{
+    pb_frenzy_shape others = *shape, moved = *shape;
+    pb_frenzy_change_shape(&others, board, attacker.kind, -1, -1);
+    pb_frenzy_change_shape(&moved, board, attacker.kind, -attacker.dies, -1);
+    for (unsigned kind = 0; kind < board->kind_count; kind++) {
+        if (!others.living[kind] || !role_can_happen(board, shape, block, attacker, kind))
+            continue;
+        bool has_acted = others.waiting[kind] < others.living[kind];
+        for (int waits = !has_acted; waits <= (others.waiting[kind] > 0); waits++) {
+            for (int dies = 0; dies <= 1; dies++) {
+                if (!role_can_happen(board, shape, block, (role){kind, waits, dies}, attacker.kind))
+                    continue;
+                pb_frenzy_shape next = moved;
+                pb_frenzy_change_shape(&next, board, kind, -dies, -(dies && waits));
+                /* Most are marked already, and reading keeps the cache line shared. */
+                if (!atomic_load_explicit(&marks[next.number], memory_order_relaxed))
+                    atomic_store_explicit(&marks[next.number], waiting - (dies && waits),
+                                          memory_order_relaxed);
+            }
+        }
+    }
+}
+
+void pb_frenzy_mark_successors(atomic_uchar *marks, const pb_frenzy_board *board,
+                               const pb_frenzy_shape *shape, const pb_frenzy_block *block)
+{
+    unsigned waiting = __builtin_popcount(pb_frenzy_shape_slots(board, shape).waiting);
+    for (unsigned kind = 0; kind < board->kind_count; kind++)
+        for (int dies = 0; dies <= 1 && shape->waiting[kind]; dies++)
+            mark_targets(marks, board, shape, block, (role){kind, true, dies}, waiting);
+}
