@@ -20,8 +20,8 @@ bool pb_game_exact(fmpq_t value, pb_game *game, pb_context *ctx);
 bool pb_game_enclose(arb_t value, pb_game *game, slong bits, pb_context *ctx);
 
 /* Optimal play for both sides, from the exact run: by state, the index of the edge that a decision
- * takes. The chain without decisions that this leaves has the same answer. The game owns the array.
- */
+ * takes. The chain without decisions that this leaves has the same answer from its start; states
+ * that it cannot reach may never end. The game owns the array. */
 const uint32_t *pb_game_strategy(pb_game *game, pb_context *ctx);
 
 #endif

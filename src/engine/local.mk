@@ -1,1 +1,14 @@
+libprobity_a_SOURCES += src/engine/game.c
+libprobity_a_SOURCES += src/engine/game.h
+libprobity_a_SOURCES += src/engine/game_board.c
+libprobity_a_SOURCES += src/engine/game_board.h
+libprobity_a_SOURCES += src/engine/game_evaluation.c
+libprobity_a_SOURCES += src/engine/game_evaluation.h
+libprobity_a_SOURCES += src/engine/game_graph.c
+libprobity_a_SOURCES += src/engine/game_graph.h
+libprobity_a_SOURCES += src/engine/game_iteration.c
+libprobity_a_SOURCES += src/engine/game_iteration.h
+libprobity_a_SOURCES += src/engine/game_state.h
+libprobity_a_SOURCES += src/engine/game_values.c
+libprobity_a_SOURCES += src/engine/game_verdicts.c
 libprobity_a_SOURCES += src/engine/system.c
