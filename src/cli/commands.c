@@ -1,0 +1,8 @@
+#include "cli/command.h"
+
+/* In the order that help lists them. */
+const pb_command *const pb_commands[] = {
+    &pb_solve_command,
+    &pb_show_command,
+    NULL,
+};

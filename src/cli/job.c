@@ -1,0 +1,73 @@
+#include "cli/job.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/process.h"
+
+static bool read_solve_options(pb_solve_options *solving, const pb_options *options,
+                               pb_context *ctx)
+{
+    const char *engine = options->values[PB_OPTION_ENGINE];
+    solving->unchecked = pb_option_given(options, PB_OPTION_UNCHECKED);
+    solving->general_engine = engine && strcmp(engine, "general") == 0;
+    return !engine || solving->general_engine || strcmp(engine, "auto") == 0 ||
+           pb_refuse_option(options, PB_OPTION_ENGINE, "general or auto", ctx);
+}
+
+static bool read_input(pb_job *job, const char *path, const char *inline_text, pb_context *ctx)
+{
+    if (path && inline_text)
+        return PB_FAIL(ctx, PB_BAD_CALL, "there are two inputs, -i and %s; give one",
+                       pb_quote(path).text);
+    if (inline_text || (!path && !pb_problem_reads_input(job->problem))) {
+        pb_text_add(&job->input, inline_text ? inline_text : "");
+        return !job->input.failed;
+    }
+    if (!path && isatty(STDIN_FILENO))
+        pb_print_note("type the input, and end it with Ctrl-D");
+    path = path ? path : "-";
+    job->input_name = pb_file_name(path);
+    return pb_read_file(&job->input, path, ctx);
+}
+
+bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx)
+{
+    *job = (pb_job){.input_name = "input", .input = pb_text_empty(ctx)};
+    if (!read_solve_options(&job->options, &call->options, ctx))
+        return false;
+    job->problem = pb_problem_open(pb_call_operand(call, 0), ctx);
+    return job->problem &&
+           read_input(job, pb_call_operand(call, 1), call->options.values[PB_OPTION_INPUT], ctx) &&
+           pb_decode_text(&job->input, ctx);
+}
+
+void pb_job_close(pb_job *job, pb_context *ctx)
+{
+    if (job->problem)
+        pb_problem_free(job->problem, ctx);
+    pb_text_clear(&job->input);
+}
+
+typedef struct {
+    pb_case_visitor *visit;
+    void *data;
+} visitor;
+
+static bool note_and_visit(void *data, const pb_case *solved, pb_context *ctx)
+{
+    const visitor *inner = data;
+    if (solved->note && solved->number > 1)
+        pb_print_note("note: case %zu: %s", solved->number, solved->note);
+    else if (solved->note)
+        pb_print_note("note: %s", solved->note);
+    return inner->visit(inner->data, solved, ctx);
+}
+
+bool pb_job_solve(const pb_job *job, pb_case_visitor *visit, void *data, pb_context *ctx)
+{
+    pb_input input = {job->input_name, pb_text_string(&job->input), job->input.length};
+    visitor inner = {visit, data};
+    return pb_problem_solve(job->problem, input, job->options, note_and_visit, &inner, ctx);
+}

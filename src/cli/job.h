@@ -1,0 +1,22 @@
+/* A problem and one input, as a command's operands PROBLEM [INPUT] and its options name them. */
+#ifndef PB_CLI_JOB_H
+#define PB_CLI_JOB_H
+
+#include "cli/call.h"
+#include "problem/problem.h"
+
+typedef struct {
+    pb_problem *problem;
+    pb_solve_options options;
+    const char *input_name;
+    pb_text input;
+} pb_job;
+
+/* The job must be closed even if this fails. */
+bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx);
+void pb_job_close(pb_job *job, pb_context *ctx);
+
+/* Visits the cases in order, and prints their notes. */
+bool pb_job_solve(const pb_job *job, pb_case_visitor *visit, void *data, pb_context *ctx);
+
+#endif

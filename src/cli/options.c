@@ -1,0 +1,176 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/call.h"
+#include "number/float.h"
+#include "number/parse.h"
+
+const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
+    [PB_OPTION_INPUT] = {"--input", "-i", "TEXT", "the input itself, in place of a file"},
+    [PB_OPTION_FROM] = {"--from", NULL, "mod[:M]", "read VALUE as a residue"},
+    [PB_OPTION_AS] = {"--as", NULL, "FORM",
+                      "fraction, mod[:M], decimal[:N], significant:N or double"},
+    [PB_OPTION_TOLERANCE] = {"--tolerance", NULL, "E", "allow an absolute or relative error of E"},
+    [PB_OPTION_ABSOLUTE] = {"--absolute", NULL, "E", "allow an absolute error of E"},
+    [PB_OPTION_RELATIVE] = {"--relative", NULL, "E", "allow a relative error of E"},
+    [PB_OPTION_JSON] = {"--json", NULL, NULL, "print one JSON document"},
+    [PB_OPTION_ENGINE] = {"--engine", NULL, "general",
+                          "solve a built-in from its model, not with its own solver"},
+    [PB_OPTION_UNCHECKED] = {"--unchecked", NULL, NULL,
+                             "do not hold the input to its ranges and requirements"},
+    [PB_OPTION_MAX_STATES] = {"--max-states", NULL, "N", "give up past N states"},
+    [PB_OPTION_MAX_WORK] = {"--max-work", NULL, "N", "give up past N steps of work"},
+    [PB_OPTION_MAX_MEMORY] = {"--max-memory", NULL, "SIZE", "give up past SIZE, as in 512M or 4G"},
+    [PB_OPTION_TIMEOUT] = {"--timeout", NULL, "SECONDS", "give up after this long"},
+    [PB_OPTION_THREADS] = {"--threads", NULL, "N", "use N threads, not one per core"},
+    [PB_OPTION_HELP] = {"--help", "-h", NULL, "print this help"},
+    [PB_OPTION_VERSION] = {"--version", NULL, NULL, "print the version"},
+};
+
+static const double LONGEST_SECONDS = 1e9;
+static const double LARGEST_SIZE = 0x1p62;
+
+bool pb_refuse_option(const pb_options *options, pb_option option, const char *rule,
+                      pb_context *ctx)
+{
+    return PB_FAIL(ctx, PB_BAD_CALL, "%s takes %s, not %s", pb_option_table[option].name, rule,
+                   pb_quote(options->values[option]).text);
+}
+
+/* False for anything but a number of 0 or more, so that the caller can state its own rule. */
+static bool read_amount(fmpq_t amount, const char *bytes, size_t length, pb_context *ctx)
+{
+    if (pb_parse_number(amount, bytes, length, ctx))
+        return fmpq_sgn(amount) >= 0;
+    if (!pb_recover(ctx, PB_BAD_INPUT))
+        pb_recover(ctx, PB_LIMIT_SIZE);
+    return false;
+}
+
+/* 0 for what is no amount. */
+static double read_rough_amount(const char *bytes, size_t length, pb_context *ctx)
+{
+    fmpq_t amount;
+    fmpq_init(amount);
+    double value = read_amount(amount, bytes, length, ctx) ? pb_nearest_double(amount) : 0;
+    fmpq_clear(amount);
+    return value;
+}
+
+bool pb_option_count(uint64_t *count, const pb_options *options, pb_option option, uint64_t least,
+                     uint64_t most, pb_context *ctx)
+{
+    const char *text = options->values[option];
+    if (!text)
+        return true;
+    fmpq_t amount;
+    fmpq_init(amount);
+    bool ok = read_amount(amount, text, strlen(text), ctx) && fmpz_is_one(fmpq_denref(amount)) &&
+              fmpq_cmp_ui(amount, least) >= 0 && fmpq_cmp_ui(amount, most) <= 0;
+    if (ok)
+        *count = fmpz_get_ui(fmpq_numref(amount));
+    fmpq_clear(amount);
+    char rule[80];
+    snprintf(rule, sizeof rule, "a whole number of %" PRIu64 "..%" PRIu64, least, most);
+    return ok || pb_refuse_option(options, option, rule, ctx);
+}
+
+bool pb_option_seconds(double *seconds, const pb_options *options, pb_option option,
+                       pb_context *ctx)
+{
+    const char *text = options->values[option];
+    if (!text)
+        return true;
+    double value = read_rough_amount(text, strlen(text), ctx);
+    if (value <= 0)
+        return pb_refuse_option(options, option, "a number of seconds above 0", ctx);
+    *seconds = PB_MIN(value, LONGEST_SECONDS);
+    return true;
+}
+
+/* The bytes in a unit such as M, MB or MiB; 0 if it is none. */
+static double unit_bytes(const char *unit)
+{
+    static const char prefixes[] = "KMGT";
+    if (!*unit || strcasecmp(unit, "B") == 0)
+        return 1;
+    const char *prefix = strchr(prefixes, toupper((unsigned char)*unit));
+    const char *rest = unit + 1;
+    if (!prefix || (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0))
+        return 0;
+    return ldexp(1024, 10 * (int)(prefix - prefixes));
+}
+
+static bool read_size(uint64_t *bytes, const pb_options *options, pb_option option, pb_context *ctx)
+{
+    const char *text = options->values[option];
+    if (!text)
+        return true;
+    size_t length = strspn(text, "0123456789.eE");
+    double size = read_rough_amount(text, length, ctx) * unit_bytes(text + length);
+    if (!(size >= 1))
+        return pb_refuse_option(options, option, "a size such as 512M or 4G", ctx);
+    *bytes = (uint64_t)PB_MIN(size, LARGEST_SIZE);
+    return true;
+}
+
+bool pb_option_limits(pb_limits *limits, const pb_options *options, pb_context *ctx)
+{
+    uint64_t threads = limits->threads;
+    bool ok = pb_option_count(&limits->states, options, PB_OPTION_MAX_STATES, 1, INT64_MAX, ctx) &&
+              pb_option_count(&limits->work, options, PB_OPTION_MAX_WORK, 1, INT64_MAX, ctx) &&
+              read_size(&limits->memory, options, PB_OPTION_MAX_MEMORY, ctx) &&
+              pb_option_seconds(&limits->seconds, options, PB_OPTION_TIMEOUT, ctx) &&
+              pb_option_count(&threads, options, PB_OPTION_THREADS, 1, PB_MAX_THREADS, ctx);
+    limits->threads = (unsigned)threads;
+    return ok;
+}
+
+/* The `specific` option goes before --tolerance, which sets both kinds. */
+static bool read_tolerance(bool *given, fmpq_t tolerance, const pb_options *options,
+                           pb_option specific, pb_context *ctx)
+{
+    const pb_option by_rising_priority[] = {PB_OPTION_TOLERANCE, specific};
+    for (size_t i = 0; i < PB_COUNT(by_rising_priority); i++) {
+        pb_option option = by_rising_priority[i];
+        const char *text = options->values[option];
+        if (text && !read_amount(tolerance, text, strlen(text), ctx))
+            return pb_refuse_option(options, option, "a number of 0 or more, such as 1e-9", ctx);
+        *given = *given || text;
+    }
+    return true;
+}
+
+bool pb_form_override_init(pb_form_override *override, const pb_options *options, pb_context *ctx)
+{
+    pb_form *form = &override->form;
+    pb_form_init(form);
+    override->sets_format = pb_option_given(options, PB_OPTION_AS);
+    bool ok =
+        (!override->sets_format || pb_form_parse(form, options->values[PB_OPTION_AS], ctx)) &&
+        read_tolerance(&form->has_absolute, form->absolute, options, PB_OPTION_ABSOLUTE, ctx) &&
+        read_tolerance(&form->has_relative, form->relative, options, PB_OPTION_RELATIVE, ctx);
+    override->sets_tolerance = form->has_absolute || form->has_relative;
+    return ok;
+}
+
+void pb_form_override_clear(pb_form_override *override)
+{
+    pb_form_clear(&override->form);
+}
+
+void pb_form_override_apply(pb_form *form, const pb_form *own, const pb_form_override *override)
+{
+    pb_form_set(form, override->sets_format ? &override->form : own);
+    if (override->sets_tolerance) {
+        form->has_absolute = override->form.has_absolute;
+        form->has_relative = override->form.has_relative;
+        fmpq_set(form->absolute, override->form.absolute);
+        fmpq_set(form->relative, override->form.relative);
+    }
+}
