@@ -6,6 +6,7 @@
 #include "solvers/frenzy/table.h"
 
 typedef struct {
+    pb_frenzy_shape shape;
     size_t count;
     uint32_t lowest[PB_FRENZY_MAX_MINIONS], highest[PB_FRENZY_MAX_MINIONS]; /* levels, by slot */
     ulong *weights; /* of one move from each state; part of the same allocation */
@@ -54,6 +55,6 @@ bool pb_frenzy_settle(pb_frenzy_block **block, ulong *survivors, pb_frenzy_worke
 
 /* For each shape that a move from the block may lead to, sets its mark to its waiting count + 1. */
 void pb_frenzy_mark_successors(atomic_uchar *marks, const pb_frenzy_board *board,
-                               const pb_frenzy_shape *shape, const pb_frenzy_block *block);
+                               const pb_frenzy_block *block);
 
 #endif

@@ -3,9 +3,11 @@
 
 #include "solvers/frenzy/block.h"
 
+enum { CACHE_LINE = 64, PREFETCHED_KEYS = 128, EXCHANGE_STEPS = 30 };
+
 /* One side of an exchange. */
 typedef struct {
-    unsigned kind;
+    uint8_t kind;
     bool waits, dies; /* `waits` holds before the move */
 } role;
 
@@ -115,21 +117,36 @@ static slot_range role_slots(const pb_frenzy_board *board, const pb_frenzy_shape
                       : (slot_range){acted, first + shape->living[side.kind]};
 }
 
-static bool gather_roles(pb_frenzy_worker *worker, const pb_frenzy_shape *source,
-                         const pb_frenzy_block *block, role attacker, role target, pb_context *ctx)
+/* A block, and the roles by which its states reach the shape being built. */
+typedef struct {
+    const pb_frenzy_block *block;
+    role attacker, target;
+} origin;
+
+/* An attacker of each kind dies or not, and so does a target of each kind, which waits or not. */
+typedef struct {
+    origin items[8 * PB_FRENZY_MAX_MINIONS * PB_FRENZY_MAX_MINIONS];
+    size_t count;
+} origin_list;
+
+static bool gather_origin(pb_frenzy_worker *worker, origin from, pb_context *ctx)
 {
     const pb_frenzy_board *board = worker->board;
-    slot_range attackers = role_slots(board, source, attacker);
-    slot_range targets = role_slots(board, source, target);
+    const pb_frenzy_block *block = from.block;
+    const pb_frenzy_shape *shape = &block->shape;
+    slot_range attackers = role_slots(board, shape, from.attacker);
+    slot_range targets = role_slots(board, shape, from.target);
     for (unsigned i = attackers.first; i < attackers.end; i++) {
-        if (!can_happen(board, block, i, attacker, target.kind))
+        if (!can_happen(board, block, i, from.attacker, from.target.kind))
             continue;
         for (unsigned j = targets.first; j < targets.end; j++) {
-            if (i == j || !can_happen(board, block, j, target, attacker.kind))
+            if (i == j || !can_happen(board, block, j, from.target, from.attacker.kind))
                 continue;
             fighter pair[2];
-            pair[i > j] = make_fighter(board, source, i, attacker, target.kind, false);
-            pair[j > i] = make_fighter(board, source, j, target, attacker.kind, target.waits);
+            pair[i > j] = make_fighter(board, shape, i, from.attacker, from.target.kind, false);
+            pair[j > i] =
+                make_fighter(board, shape, j, from.target, from.attacker.kind, from.target.waits);
+            worker->steps += EXCHANGE_STEPS + block->count / 2;
             if (!(board->key_words == 1
                       ? fight(worker, block, pair[0], pair[1], 1, ctx)
                       : fight(worker, block, pair[0], pair[1], board->key_words, ctx)))
@@ -139,41 +156,74 @@ static bool gather_roles(pb_frenzy_worker *worker, const pb_frenzy_shape *source
     return true;
 }
 
-/* `shape` has the attacker's turn undone already; this undoes the target's death, if any. */
-static bool gather_targets(pb_frenzy_worker *worker, const pb_frenzy_shape *shape, role attacker,
-                           pb_frenzy_block *const *blocks, pb_context *ctx)
+/* Whether a minion of the kind can have the outcome against the other kind, at any level. */
+static bool ever_happens(const pb_frenzy_board *board, role side, unsigned other_kind)
 {
-    const pb_frenzy_board *board = worker->board;
+    return !side.dies || board->kinds[side.kind].lethal[other_kind] > 0;
+}
+
+/* `shape` has the attacker's turn undone already; this undoes the target's death, if any. */
+static void list_targets(origin_list *origins, const pb_frenzy_board *board,
+                         const pb_frenzy_shape *shape, role attacker,
+                         pb_frenzy_block *const *blocks)
+{
+    size_t count = origins->count;
     for (unsigned kind = 0; kind < board->kind_count; kind++) {
-        bool has_dead = shape->living[kind] < board->kinds[kind].count;
-        for (int dies = shape->living[kind] == 0; dies <= has_dead; dies++) {
-            for (int waits = 0; waits <= 1; waits++) {
-                pb_frenzy_shape source = *shape;
-                pb_frenzy_change_shape(&source, board, kind, dies, dies && waits);
-                const pb_frenzy_block *block = blocks[source.number];
+        const pb_frenzy_kind *own = &board->kinds[kind];
+        unsigned living = shape->living[kind], waiting = shape->waiting[kind];
+        uint32_t others = shape->number - pb_frenzy_shape_term(own, living, waiting);
+        for (unsigned dies = 0; dies <= (living < own->count); dies++) {
+            for (unsigned waits = 0; waits <= 1; waits++) {
                 role target = {kind, waits, dies};
-                worker->steps += 4;
-                if (block && !gather_roles(worker, &source, block, attacker, target, ctx))
-                    return false;
+                unsigned candidates = dies + (waits ? waiting : living - waiting);
+                uint32_t term = pb_frenzy_shape_term(own, living + dies, waiting + (dies & waits));
+                const pb_frenzy_block *block = blocks[others + term];
+                origins->items[count] = (origin){block, attacker, target};
+                count += (block != NULL) & (candidates > 0) & ever_happens(board, attacker, kind) &
+                         ever_happens(board, target, attacker.kind);
             }
         }
     }
-    return true;
+    origins->count = count;
 }
 
-bool pb_frenzy_gather(pb_frenzy_worker *worker, const pb_frenzy_shape *shape,
-                      pb_frenzy_block *const *blocks, pb_context *ctx)
+static void list_origins(origin_list *origins, const pb_frenzy_board *board,
+                         const pb_frenzy_shape *shape, pb_frenzy_block *const *blocks)
 {
-    const pb_frenzy_board *board = worker->board;
+    origins->count = 0;
     for (unsigned kind = 0; kind < board->kind_count; kind++) {
         bool has_acted = shape->waiting[kind] < shape->living[kind];
         bool has_dead = shape->living[kind] < board->kinds[kind].count;
         for (int dies = !has_acted; dies <= has_dead; dies++) {
             pb_frenzy_shape before = *shape;
             pb_frenzy_change_shape(&before, board, kind, dies, 1);
-            if (!gather_targets(worker, &before, (role){kind, true, dies}, blocks, ctx))
-                return false;
+            list_targets(origins, board, &before, (role){kind, true, dies}, blocks);
         }
+    }
+}
+
+static void prefetch(const void *start, size_t bytes)
+{
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+bool pb_frenzy_gather(pb_frenzy_worker *worker, const pb_frenzy_shape *shape,
+                      pb_frenzy_block *const *blocks, pb_context *ctx)
+{
+    origin_list origins;
+    list_origins(&origins, worker->board, shape, blocks);
+    worker->steps += 4 * worker->board->kind_count * worker->board->kind_count;
+    /* Most blocks are short and far apart, so each is fetched while earlier ones are read. */
+    for (size_t i = 0; i < origins.count; i++) {
+        if (i + 3 < origins.count)
+            prefetch(origins.items[i + 3].block, sizeof(pb_frenzy_block) + CACHE_LINE);
+        if (i + 1 < origins.count) {
+            const pb_frenzy_block *next = origins.items[i + 1].block;
+            prefetch(next->keys, PB_MIN(next->count, PREFETCHED_KEYS) * sizeof *next->keys);
+        }
+        if (!gather_origin(worker, origins.items[i], ctx))
+            return false;
     }
     return pb_frenzy_flush(worker, &worker->gathered, ctx);
 }
@@ -194,28 +244,27 @@ bool pb_frenzy_gather_start(pb_frenzy_worker *worker, const ulong *weight, pb_co
 }
 
 /* The slots are in descending order, so the ends of a role's range have its extreme levels. */
-static bool role_can_happen(const pb_frenzy_board *board, const pb_frenzy_shape *shape,
-                            const pb_frenzy_block *block, role side, unsigned other_kind)
+static bool role_can_happen(const pb_frenzy_board *board, const pb_frenzy_block *block, role side,
+                            unsigned other_kind)
 {
-    slot_range slots = role_slots(board, shape, side);
+    slot_range slots = role_slots(board, &block->shape, side);
     return slots.first < slots.end &&
            can_happen(board, block, side.dies ? slots.end - 1 : slots.first, side, other_kind);
 }
 
 static void mark_targets(atomic_uchar *marks, const pb_frenzy_board *board,
-                         const pb_frenzy_shape *shape, const pb_frenzy_block *block, role attacker,
-                         unsigned waiting)
+                         const pb_frenzy_block *block, role attacker, unsigned waiting)
 {
-    pb_frenzy_shape others = *shape, moved = *shape;
+    pb_frenzy_shape others = block->shape, moved = block->shape;
     pb_frenzy_change_shape(&others, board, attacker.kind, -1, -1);
     pb_frenzy_change_shape(&moved, board, attacker.kind, -attacker.dies, -1);
     for (unsigned kind = 0; kind < board->kind_count; kind++) {
-        if (!others.living[kind] || !role_can_happen(board, shape, block, attacker, kind))
+        if (!others.living[kind] || !role_can_happen(board, block, attacker, kind))
             continue;
         bool has_acted = others.waiting[kind] < others.living[kind];
         for (int waits = !has_acted; waits <= (others.waiting[kind] > 0); waits++) {
             for (int dies = 0; dies <= 1; dies++) {
-                if (!role_can_happen(board, shape, block, (role){kind, waits, dies}, attacker.kind))
+                if (!role_can_happen(board, block, (role){kind, waits, dies}, attacker.kind))
                     continue;
                 pb_frenzy_shape next = moved;
                 pb_frenzy_change_shape(&next, board, kind, -dies, -(dies && waits));
@@ -229,10 +278,11 @@ static void mark_targets(atomic_uchar *marks, const pb_frenzy_board *board,
 }
 
 void pb_frenzy_mark_successors(atomic_uchar *marks, const pb_frenzy_board *board,
-                               const pb_frenzy_shape *shape, const pb_frenzy_block *block)
+                               const pb_frenzy_block *block)
 {
+    const pb_frenzy_shape *shape = &block->shape;
     unsigned waiting = __builtin_popcount(pb_frenzy_shape_slots(board, shape).waiting);
     for (unsigned kind = 0; kind < board->kind_count; kind++)
         for (int dies = 0; dies <= 1 && shape->waiting[kind]; dies++)
-            mark_targets(marks, board, shape, block, (role){kind, true, dies}, waiting);
+            mark_targets(marks, board, block, (role){kind, true, dies}, waiting);
 }

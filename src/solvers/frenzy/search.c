@@ -7,10 +7,11 @@
 #include "base/parallel.h"
 #include "solvers/frenzy/block.h"
 
-/* A layer's shapes are dealt to its tasks in turn, whatever the number of threads, so every float
- * sum has one order. The count is prime so that each task gets a fair mix of shapes. The first few
- * tasks are a sample from which the layer's size is projected. */
-enum { MAX_TASKS = 1021, SAMPLE_TASKS = 128, PROJECTION_MARGIN = 2 };
+/* A layer's shapes are cut into tasks in one way whatever the number of threads, so every float sum
+ * has one order. Neighbouring shapes read the same blocks, so they share a task. In a long layer
+ * every seventh task goes first, as a sample from which the layer's size is projected. */
+enum { SAMPLE_TASKS = 256, SAMPLE_STRIDE = 7, MAX_TASKS = SAMPLE_TASKS * SAMPLE_STRIDE };
+enum { PROJECTION_MARGIN = 2 };
 
 /* Fewer moves than this take less time than starting a thread. */
 enum { FEWEST_PARALLEL_MOVES = 10000 };
@@ -59,11 +60,22 @@ static bool build_block(search *run, pb_frenzy_worker *worker, uint32_t number, 
     current->finished_shapes++;
     if (!block)
         return true;
-    pb_frenzy_mark_successors(run->marks, run->board, &shape, block);
+    pb_frenzy_mark_successors(run->marks, run->board, block);
     unsigned living = __builtin_popcount(pb_frenzy_shape_slots(run->board, &shape).living);
     current->moves += block->count * run->waiting * (living - 1);
     uint64_t states = current->states += block->count;
     return states + earlier_states(run) <= ctx->limits.states || pb_refuse_states(ctx);
+}
+
+/* Where in the layer a task's shapes lie. */
+static size_t task_position(const search *run, size_t task)
+{
+    if (run->task_count < MAX_TASKS)
+        return task;
+    if (task < SAMPLE_TASKS)
+        return task * SAMPLE_STRIDE;
+    task -= SAMPLE_TASKS;
+    return task + task / (SAMPLE_STRIDE - 1) + 1;
 }
 
 static bool run_task(void *data, size_t task, unsigned worker_number, pb_context *ctx)
@@ -75,10 +87,12 @@ static bool run_task(void *data, size_t task, unsigned worker_number, pb_context
     task += run->first_task;
     const layer *current = &run->layers[run->waiting];
     ulong *survivors = run->task_survivors + task * survivor_words(run);
-    for (size_t i = task; i < current->shapes.count; i += run->task_count)
+    size_t position = task_position(run, task), shapes = current->shapes.count;
+    size_t end = (position + 1) * shapes / run->task_count;
+    for (size_t i = position * shapes / run->task_count; i < end; i++)
         if (!build_block(run, *worker, current->shapes.items[i], survivors, ctx))
             return false;
-    uint64_t turns = run->board->minion_count + 1, shapes = current->shapes.count;
+    uint64_t turns = run->board->minion_count + 1;
     pb_report_progress(ctx, "playing the turns",
                        (turns - 1 - run->waiting) * shapes + current->finished_shapes,
                        turns * shapes);

@@ -98,7 +98,7 @@ static void find_level_ranges(pb_frenzy_block *block, const pb_frenzy_board *boa
 }
 
 /* Keys go apart from weights, since gathering reads more keys than it keeps. */
-static pb_frenzy_block *pack_block(const pb_frenzy_worker *worker, pb_frenzy_slot_sets sets,
+static pb_frenzy_block *pack_block(const pb_frenzy_worker *worker, const pb_frenzy_shape *shape,
                                    pb_context *ctx)
 {
     const pb_frenzy_table *table = &worker->settled;
@@ -107,6 +107,7 @@ static pb_frenzy_block *pack_block(const pb_frenzy_worker *worker, pb_frenzy_slo
     pb_frenzy_block *block = pb_reallocate(NULL, 1, bytes, ctx);
     if (!block)
         return NULL;
+    block->shape = *shape;
     block->count = table->count;
     block->weights = (ulong *)block->keys + table->count * key_words;
     for (size_t i = 0; i < table->count; i++) {
@@ -116,6 +117,7 @@ static pb_frenzy_block *pack_block(const pb_frenzy_worker *worker, pb_frenzy_slo
         for (size_t word = 0; word < weight_words; word++)
             block->weights[i * weight_words + word] = entry[key_words + word];
     }
+    pb_frenzy_slot_sets sets = pb_frenzy_shape_slots(worker->board, shape);
     /* Somebody can still die, so somebody waits and has a target. */
     ulong moves = __builtin_popcount(sets.waiting) * (__builtin_popcount(sets.living) - 1);
     pb_frenzy_divide_weights(block->weights, block->count, moves, worker->arithmetic);
@@ -136,6 +138,6 @@ bool pb_frenzy_settle(pb_frenzy_block **block, ulong *survivors, pb_frenzy_worke
         if (!settle_batch(&job, first, PB_MIN(count - first, PB_FRENZY_BATCH), ctx))
             return false;
     pb_frenzy_table_reset(&worker->gathered);
-    *block = worker->settled.count ? pack_block(worker, job.sets, ctx) : NULL;
+    *block = worker->settled.count ? pack_block(worker, shape, ctx) : NULL;
     return *block || !worker->settled.count;
 }
