@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "number/float.h"
+#include "solvers/frenzy/plan.h"
 #include "solvers/frenzy/search.h"
 #include "solvers/frenzy_oracle.h"
 
@@ -157,29 +158,59 @@ static void random_boards(void **state)
     }
 }
 
-/* Boards that need long keys are beyond the oracle, so a small one is spread over three words. */
-static void keys_of_several_words(void **state)
+static void a_board_played_in_several_passes(void **state)
 {
     pb_context *ctx = *state;
-    const pb_frenzy frenzy = {6, {1, 2, 2, 2, 3, 4}, {6, 7, 7, 7, 5, 9}};
+    const pb_frenzy frenzy = {7, {2, 2, 2, 2, 2, 2, 1}, {3, 5, 7, 9, 11, 2, 1}};
+    pb_frenzy_plan plan;
+    assert_ok(pb_frenzy_make_plan(&plan, &frenzy, ctx), ctx);
+    assert_true(plan.count > 1);
+    check_against_oracle(&frenzy, ctx);
+}
+
+/* One search over at most six minions, with its keys spread over `key_words`. */
+static void check_search(const pb_frenzy *frenzy, unsigned watched, unsigned key_words,
+                         pb_context *ctx)
+{
     const ulong denominator = UINT64_C(720) * 60 * 60 * 60 * 60 * 60 * 60;
     pb_frenzy_board board;
-    assert_ok(pb_frenzy_board_init(&board, &frenzy, ctx), ctx);
-    board.key_words = 3;
-    for (unsigned slot = 0; slot < frenzy.count; slot++)
-        board.slots[slot].word = slot / 2;
+    assert_ok(pb_frenzy_board_init(&board, frenzy, watched, ctx), ctx);
+    uint64_t start = board.start[0];
+    board.key_words = key_words;
+    board.start[0] = 0;
+    for (unsigned i = 0; i < frenzy->count; i++) {
+        pb_frenzy_slot *slot = &board.slots[i];
+        slot->word = i % key_words;
+        board.start[slot->word] |= start & (uint64_t)slot->mask << slot->shift;
+    }
     ulong survivors[MOST] = {0};
     pb_frenzy_arithmetic integers = {.type = PB_FRENZY_INTEGERS, .words = 1};
-    assert_ok(pb_frenzy_search(survivors, &board, &denominator, &integers, ctx), ctx);
-    fmpq *expected = _fmpq_vec_init(frenzy.count);
-    frenzy_oracle(expected, &frenzy);
-    for (size_t i = 0; i < frenzy.count; i++) {
+    assert_ok(pb_frenzy_search(survivors, &board, &denominator, &integers, 0, 1, ctx), ctx);
+    fmpq *expected = _fmpq_vec_init(frenzy->count);
+    frenzy_oracle(expected, frenzy);
+    for (size_t i = 0; i < frenzy->count; i++) {
         unsigned kind = board.kind_of_minion[i];
         fmpq_mul_ui(&expected[i], &expected[i], denominator * board.kinds[kind].count);
-        assert_true(fmpq_equal_ui(&expected[i], survivors[kind]));
+        if (watched >> i & 1)
+            assert_true(fmpq_equal_ui(&expected[i], survivors[kind]));
     }
-    _fmpq_vec_clear(expected, frenzy.count);
+    _fmpq_vec_clear(expected, frenzy->count);
     pb_frenzy_board_clear(&board, ctx);
+}
+
+/* The boards that need pooling or long keys are beyond the oracle, so small ones are given them. */
+static void any_watched_set_and_key_length(void **state)
+{
+    uint64_t seed = 2;
+    for (unsigned round = 0; round < 150; round++) {
+        pb_frenzy frenzy = {.count = random_between(&seed, 3, round < 10 ? 6 : 5)};
+        for (size_t i = 0; i < frenzy.count; i++) {
+            frenzy.attack[i] = random_between(&seed, round % 2, 2);
+            frenzy.health[i] = random_between(&seed, 1, 9);
+        }
+        unsigned watched = random_between(&seed, 1, (1 << frenzy.count) - 1);
+        check_search(&frenzy, watched, 1 + round % 3, *state);
+    }
 }
 
 /* When every exchange kills both, the minions fall in pairs and an odd one is left over. */
@@ -332,7 +363,8 @@ int main(void)
         context_test(known_values),
         context_test(edge_boards),
         context_test(random_boards),
-        context_test(keys_of_several_words),
+        context_test(a_board_played_in_several_passes),
+        context_test(any_watched_set_and_key_length),
         context_test(full_boards_of_equals),
         context_test(arithmetics_agree_on_a_full_board),
         context_test(a_later_range_of_quantities),

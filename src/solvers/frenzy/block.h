@@ -48,8 +48,9 @@ bool pb_frenzy_gather_start(pb_frenzy_worker *worker, const ulong *weight, pb_co
 bool pb_frenzy_gather(pb_frenzy_worker *worker, const pb_frenzy_shape *shape,
                       pb_frenzy_block *const *blocks, pb_context *ctx);
 
-/* Rounds the gathered states' levels and merges them. A minion that becomes safe adds its state's
- * weight to `survivors`, which go by kind. The block is NULL if nobody is left who can die. */
+/* Rounds the gathered states' levels and merges them. A watched minion that becomes safe adds its
+ * state's weight to `survivors`, which go by kind. The block is NULL if no watched minion can die.
+ */
 bool pb_frenzy_settle(pb_frenzy_block **block, ulong *survivors, pb_frenzy_worker *worker,
                       const pb_frenzy_shape *shape, pb_context *ctx);
 

@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 
-/* Stands for a damage total that does not exist, and for a health above every total. */
-static const uint32_t OUT_OF_REACH = UINT32_MAX;
-
 typedef struct {
     uint32_t attack, health;
     unsigned place; /* in the input */
+    bool watched;
 } minion;
 
 static int compare_minions(const void *left, const void *right)
@@ -15,6 +13,8 @@ static int compare_minions(const void *left, const void *right)
     const minion *a = left, *b = right;
     if (a->attack != b->attack)
         return a->attack < b->attack ? -1 : 1;
+    if (a->watched != b->watched)
+        return a->watched ? -1 : 1;
     return (a->health > b->health) - (a->health < b->health);
 }
 
@@ -49,7 +49,7 @@ static bool add_sums(pb_frenzy_board *board, unsigned set, uint32_t ceiling, pb_
         return false;
     const uint32_t *sums = board->sums.items + board->sums_start[rest];
     for (uint32_t without = 0, with = 0, sum = 0; with < count && sum < ceiling;) {
-        uint32_t plain = without < count ? sums[without] : OUT_OF_REACH;
+        uint32_t plain = without < count ? sums[without] : PB_FRENZY_OUT_OF_REACH;
         uint32_t raised = sums[with] + attack;
         sum = PB_MIN(plain, raised);
         without += plain == sum;
@@ -82,7 +82,7 @@ static uint32_t least_total(const pb_frenzy_board *board, unsigned set, uint32_t
     const uint32_t *sums = board->sums.items + board->sums_start[set];
     uint32_t count = board->sums_start[set + 1] - board->sums_start[set];
     uint32_t index = first_at_least(sums, count, health - extra);
-    return index < count ? sums[index] + extra : OUT_OF_REACH;
+    return index < count ? sums[index] + extra : PB_FRENZY_OUT_OF_REACH;
 }
 
 /* A minion is hit at most once by each other that waits, and once more on its own turn. */
@@ -107,13 +107,14 @@ uint32_t pb_frenzy_round_level(const pb_frenzy_board *board, pb_frenzy_slot_sets
     if (level == kind->safe)
         return level;
     uint32_t total = least_lethal_total(board, sets, slot, kind->health[level]);
-    if (total == OUT_OF_REACH)
+    if (total == PB_FRENZY_OUT_OF_REACH)
         return kind->safe;
     /* A total past the top level cannot be told from the top level. */
     return first_at_least(kind->health, kind->safe - 1, total);
 }
 
-/* The levels are the damage totals that can ever reach the minion, up to its starting `health`. */
+/* The levels are the damage totals that can ever reach the minion, up to the kind's most `health`.
+ */
 static bool list_levels(pb_frenzy_kind *kind, const pb_frenzy_board *board, uint32_t health,
                         pb_context *ctx)
 {
@@ -124,7 +125,8 @@ static bool list_levels(pb_frenzy_kind *kind, const pb_frenzy_board *board, uint
     if (!totals)
         return false;
     size_t count = 1;
-    for (unsigned slot = 0; slot < board->minion_count && health != OUT_OF_REACH; slot++) {
+    for (unsigned slot = 0; slot < board->minion_count && health != PB_FRENZY_OUT_OF_REACH;
+         slot++) {
         uint32_t extra = slot == kind->first ? 0 : board->attacks[slot];
         for (uint32_t i = 0; i < sum_count && sums[i] + extra < health; i++)
             totals[count++] = sums[i] + extra;
@@ -156,24 +158,31 @@ static bool list_hits(pb_frenzy_kind *kind, unsigned other, uint32_t attack, pb_
     return pb_spend(ctx, kind->safe);
 }
 
-/* Rounding keeps healths in order, so the minions of a kind are neighbours. */
-static bool find_kinds(pb_frenzy_board *board, const minion *minions, pb_context *ctx)
+static bool share_kind(minion a, minion b)
+{
+    bool pooled = !a.watched && b.health != PB_FRENZY_OUT_OF_REACH;
+    return a.attack == b.attack && a.watched == b.watched && (a.health == b.health || pooled);
+}
+
+/* Rounds the healths. That keeps their order, so the minions of a kind are neighbours. */
+static bool find_kinds(pb_frenzy_board *board, minion *minions, pb_context *ctx)
 {
     unsigned everyone = (1U << board->minion_count) - 1;
     pb_frenzy_slot_sets start = {everyone, everyone};
-    uint32_t previous = 0;
     for (unsigned slot = 0; slot < board->minion_count; slot++) {
-        uint32_t health = least_lethal_total(board, start, slot, minions[slot].health);
-        if (slot == 0 || health != previous || minions[slot].attack != minions[slot - 1].attack) {
-            pb_frenzy_kind *kind = &board->kinds[board->kind_count++];
-            *kind = (pb_frenzy_kind){.first = slot, .attack = minions[slot].attack};
-            if (!list_levels(kind, board, health, ctx))
-                return false;
-        }
-        previous = health;
+        minion *next = &minions[slot];
+        next->health = least_lethal_total(board, start, slot, next->health);
+        if (slot == 0 || !share_kind(minions[slot - 1], *next))
+            board->kinds[board->kind_count++] =
+                (pb_frenzy_kind){.first = slot, .watched = next->watched, .attack = next->attack};
         unsigned kind = board->kind_count - 1;
         board->kinds[kind].count++;
-        board->slots[slot].kind = board->kind_of_minion[minions[slot].place] = kind;
+        board->slots[slot].kind = board->kind_of_minion[next->place] = kind;
+    }
+    for (unsigned i = 0; i < board->kind_count; i++) {
+        pb_frenzy_kind *kind = &board->kinds[i];
+        if (!list_levels(kind, board, minions[kind->first + kind->count - 1].health, ctx))
+            return false;
     }
     return true;
 }
@@ -194,6 +203,17 @@ static void lay_out_keys(pb_frenzy_board *board)
     board->key_words = word + 1;
 }
 
+static void write_start(pb_frenzy_board *board, const minion *minions)
+{
+    for (unsigned i = 0; i < board->minion_count; i++) {
+        pb_frenzy_slot slot = board->slots[i];
+        const pb_frenzy_kind *kind = &board->kinds[slot.kind];
+        unsigned mirrored = kind->first + kind->count - 1 - (i - kind->first);
+        uint32_t level = first_at_least(kind->health, kind->safe, minions[mirrored].health);
+        board->start[slot.word] |= (uint64_t)(kind->waiting_flag | level) << slot.shift;
+    }
+}
+
 static void number_shapes(pb_frenzy_board *board)
 {
     board->shape_count = 1;
@@ -204,7 +224,8 @@ static void number_shapes(pb_frenzy_board *board)
     }
 }
 
-bool pb_frenzy_board_init(pb_frenzy_board *board, const pb_frenzy *frenzy, pb_context *ctx)
+bool pb_frenzy_board_init(pb_frenzy_board *board, const pb_frenzy *frenzy, unsigned watched,
+                          pb_context *ctx)
 {
     *board = (pb_frenzy_board){.minion_count = frenzy->count};
     uint32_t most_health = 0;
@@ -212,7 +233,8 @@ bool pb_frenzy_board_init(pb_frenzy_board *board, const pb_frenzy *frenzy, pb_co
         most_health = PB_MAX(most_health, frenzy->health[i]);
     minion minions[PB_FRENZY_MAX_MINIONS];
     for (unsigned i = 0; i < frenzy->count; i++)
-        minions[i] = (minion){PB_MIN(frenzy->attack[i], most_health), frenzy->health[i], i};
+        minions[i] = (minion){PB_MIN(frenzy->attack[i], most_health), frenzy->health[i], i,
+                              watched >> i & 1};
     qsort(minions, frenzy->count, sizeof *minions, compare_minions);
     for (unsigned i = 0; i < frenzy->count; i++)
         board->attacks[i] = minions[i].attack;
@@ -224,6 +246,7 @@ bool pb_frenzy_board_init(pb_frenzy_board *board, const pb_frenzy *frenzy, pb_co
             if (!list_hits(&board->kinds[kind], other, board->kinds[other].attack, ctx))
                 return false;
     lay_out_keys(board);
+    write_start(board, minions);
     number_shapes(board);
     return true;
 }

@@ -9,15 +9,20 @@
 /* A minion has under 2^17 levels, so a word holds three fields at least. */
 enum { PB_FRENZY_MAX_KEY_WORDS = (PB_FRENZY_MAX_MINIONS + 2) / 3 };
 
-/* Minions that start alike, in the slots first..first+count-1. A minion's field in a key is its
+/* Stands for a damage total that does not exist, and for a health above every total. */
+#define PB_FRENZY_OUT_OF_REACH UINT32_MAX
+
+/* Interchangeable minions, in the slots first..first+count-1. They have one attack, and if their
+ * survival is watched, one starting health. A minion's field in a key is its
  * level, plus `waiting_flag` until its turn. A kind's fields are kept in descending order: waiting
  * minions, those that have acted, then the dead, whose field is 0. */
 typedef struct {
     unsigned first, count;
+    bool watched;
     uint32_t attack;
     uint32_t safe;         /* the top level: cannot die, and has been counted as a survivor */
     uint32_t waiting_flag; /* a power of two above `safe` */
-    uint32_t *health;      /* ascending, by level below `safe`; minions start at the last */
+    uint32_t *health;      /* ascending, by level below `safe` */
     uint32_t *after_hit[PB_FRENZY_MAX_MINIONS]; /* by the other's kind, then by level */
     uint32_t lethal[PB_FRENZY_MAX_MINIONS];     /* the highest level that each kind kills */
     uint32_t shape_stride;
@@ -33,6 +38,7 @@ typedef struct {
     uint32_t shape_count;
     pb_frenzy_kind kinds[PB_FRENZY_MAX_MINIONS];
     pb_frenzy_slot slots[PB_FRENZY_MAX_MINIONS];
+    uint64_t start[PB_FRENZY_MAX_KEY_WORDS];
     unsigned kind_of_minion[PB_FRENZY_MAX_MINIONS]; /* in the input's order */
 
     /* For each set of slots, the ascending subset sums of its attacks, as far as any health. */
@@ -52,8 +58,9 @@ typedef struct {
     unsigned living, waiting;
 } pb_frenzy_slot_sets;
 
-/* The board must be cleared even if this fails. */
-bool pb_frenzy_board_init(pb_frenzy_board *board, const pb_frenzy *frenzy, pb_context *ctx);
+/* `watched` is a set of minions. The board must be cleared even if this fails. */
+bool pb_frenzy_board_init(pb_frenzy_board *board, const pb_frenzy *frenzy, unsigned watched,
+                          pb_context *ctx);
 void pb_frenzy_board_clear(pb_frenzy_board *board, pb_context *ctx);
 
 pb_frenzy_shape pb_frenzy_numbered_shape(const pb_frenzy_board *board, uint32_t number);

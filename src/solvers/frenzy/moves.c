@@ -16,7 +16,7 @@ typedef struct {
     pb_frenzy_slot slot;
     const pb_frenzy_slot *later_slots; /* of the living minions of its kind */
     unsigned later_count;
-    uint32_t lowest, span; /* the levels that give the role's outcome */
+    uint64_t level_bits, lowest, span; /* the levels that give the outcome, shifted into place */
     const uint32_t *after_hit;
     uint32_t flag; /* for its new field */
 } fighter;
@@ -33,11 +33,13 @@ static fighter make_fighter(const pb_frenzy_board *board, const pb_frenzy_shape 
 {
     const pb_frenzy_kind *kind = &board->kinds[side.kind];
     uint32_t lethal = kind->lethal[other_kind];
-    return (fighter){.slot = board->slots[slot],
+    pb_frenzy_slot place = board->slots[slot];
+    return (fighter){.slot = place,
                      .later_slots = &board->slots[slot + 1],
                      .later_count = kind->first + shape->living[side.kind] - 1 - slot,
-                     .lowest = side.dies ? 0 : lethal + 1,
-                     .span = side.dies ? lethal : kind->safe,
+                     .level_bits = (uint64_t)(place.mask >> 1) << place.shift,
+                     .lowest = (uint64_t)(side.dies ? 0 : lethal + 1) << place.shift,
+                     .span = (uint64_t)(side.dies ? lethal : kind->safe) << place.shift,
                      .after_hit = kind->after_hit[other_kind],
                      .flag = keeps_turn && !side.dies ? kind->waiting_flag : 0};
 }
@@ -54,7 +56,7 @@ SPECIALISED pb_frenzy_slot within(pb_frenzy_slot slot, size_t key_words)
 
 SPECIALISED bool has_outcome(const uint64_t *key, fighter side, size_t key_words)
 {
-    return pb_frenzy_level(key, within(side.slot, key_words)) - side.lowest <= side.span;
+    return (key[within(side.slot, key_words).word] & side.level_bits) - side.lowest <= side.span;
 }
 
 /* The hit lowers the fighter's field, which then sinks to its place among its kind. */
@@ -230,14 +232,8 @@ bool pb_frenzy_gather(pb_frenzy_worker *worker, const pb_frenzy_shape *shape,
 
 bool pb_frenzy_gather_start(pb_frenzy_worker *worker, const ulong *weight, pb_context *ctx)
 {
-    const pb_frenzy_board *board = worker->board;
     pb_frenzy_batch *batch = &worker->batch;
-    memset(batch->keys, 0, board->key_words * sizeof *batch->keys);
-    for (unsigned i = 0; i < board->minion_count; i++) {
-        pb_frenzy_slot slot = board->slots[i];
-        const pb_frenzy_kind *kind = &board->kinds[slot.kind];
-        batch->keys[slot.word] |= (uint64_t)(kind->waiting_flag | (kind->safe - 1)) << slot.shift;
-    }
+    memcpy(batch->keys, worker->board->start, sizeof worker->board->start);
     batch->weights[0] = weight;
     batch->count = 1;
     return pb_frenzy_flush(worker, &worker->gathered, ctx);

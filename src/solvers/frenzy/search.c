@@ -25,6 +25,7 @@ typedef struct {
     const pb_frenzy_board *board;
     const pb_frenzy_arithmetic *arithmetic;
     const ulong *start;
+    unsigned pass, pass_count;
     pb_frenzy_block **blocks; /* by shape number */
     atomic_uchar *marks;      /* see pb_frenzy_mark_successors */
     pb_frenzy_worker *workers[PB_MAX_THREADS];
@@ -46,18 +47,28 @@ static size_t survivor_words(const search *run)
     return run->board->kind_count * run->arithmetic->words;
 }
 
+static bool has_watched_minion(const pb_frenzy_board *board, const pb_frenzy_shape *shape)
+{
+    for (unsigned kind = 0; kind < board->kind_count; kind++)
+        if (board->kinds[kind].watched && shape->living[kind])
+            return true;
+    return false;
+}
+
 static bool build_block(search *run, pb_frenzy_worker *worker, uint32_t number, ulong *survivors,
                         pb_context *ctx)
 {
     pb_frenzy_shape shape = pb_frenzy_numbered_shape(run->board, number);
+    layer *current = &run->layers[run->waiting];
+    current->finished_shapes++;
+    if (!has_watched_minion(run->board, &shape))
+        return true;
     bool gathered = run->waiting == run->board->minion_count
                         ? pb_frenzy_gather_start(worker, run->start, ctx)
                         : pb_frenzy_gather(worker, &shape, run->blocks, ctx);
     if (!gathered || !pb_frenzy_settle(&run->blocks[number], survivors, worker, &shape, ctx))
         return false;
-    layer *current = &run->layers[run->waiting];
     const pb_frenzy_block *block = run->blocks[number];
-    current->finished_shapes++;
     if (!block)
         return true;
     pb_frenzy_mark_successors(run->marks, run->board, block);
@@ -92,10 +103,10 @@ static bool run_task(void *data, size_t task, unsigned worker_number, pb_context
     for (size_t i = position * shapes / run->task_count; i < end; i++)
         if (!build_block(run, *worker, current->shapes.items[i], survivors, ctx))
             return false;
-    uint64_t turns = run->board->minion_count + 1;
-    pb_report_progress(ctx, "playing the turns",
-                       (turns - 1 - run->waiting) * shapes + current->finished_shapes,
-                       turns * shapes);
+    uint64_t layers = run->board->minion_count + 1;
+    uint64_t layers_done = (run->pass + 1) * layers - 1 - run->waiting;
+    pb_report_progress(ctx, "playing the turns", layers_done * shapes + current->finished_shapes,
+                       run->pass_count * layers * shapes);
     return pb_frenzy_spend(*worker, ctx);
 }
 
@@ -204,9 +215,14 @@ static void drop_layer(search *run, unsigned waiting, pb_context *ctx)
 }
 
 bool pb_frenzy_search(ulong *survivors, const pb_frenzy_board *board, const ulong *start,
-                      const pb_frenzy_arithmetic *arithmetic, pb_context *ctx)
+                      const pb_frenzy_arithmetic *arithmetic, unsigned pass, unsigned pass_count,
+                      pb_context *ctx)
 {
-    search run = {.board = board, .arithmetic = arithmetic, .start = start};
+    search run = {.board = board,
+                  .arithmetic = arithmetic,
+                  .start = start,
+                  .pass = pass,
+                  .pass_count = pass_count};
     run.blocks = PB_NEW(pb_frenzy_block *, board->shape_count, ctx);
     run.marks = PB_NEW(atomic_uchar, board->shape_count, ctx);
     bool ok = run.blocks && run.marks;

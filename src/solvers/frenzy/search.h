@@ -5,9 +5,11 @@
 #include "solvers/frenzy/board.h"
 #include "solvers/frenzy/weights.h"
 
-/* `survivors` holds a weight for each kind, and to each is added `start` times the number of that
- * kind expected to survive. */
+/* `survivors` holds a weight for each kind. To a watched kind's is added `start` times the number
+ * of that kind expected to survive. For reports of progress, this is search `pass` of `pass_count`.
+ */
 bool pb_frenzy_search(ulong *survivors, const pb_frenzy_board *board, const ulong *start,
-                      const pb_frenzy_arithmetic *arithmetic, pb_context *ctx);
+                      const pb_frenzy_arithmetic *arithmetic, unsigned pass, unsigned pass_count,
+                      pb_context *ctx);
 
 #endif

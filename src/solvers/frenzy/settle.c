@@ -9,7 +9,7 @@ typedef struct {
     uint32_t shape_number;
     pb_frenzy_slot_sets sets;
     ulong *survivors;
-    bool at_risk[PB_FRENZY_BATCH]; /* somebody in the state can still die */
+    bool at_risk[PB_FRENZY_BATCH]; /* a watched minion in the state can still die */
 } settling;
 
 /* Going through a subtotal shortens the chain of roundings in a float. */
@@ -32,6 +32,7 @@ static void round_slot(settling *job, unsigned slot_number)
     const uint32_t flag = job->sets.waiting >> slot_number & 1 ? slot.mask / 2 + 1 : 0;
     const uint32_t safe = board->kinds[slot.kind].safe | flag, stamp = job->shape_number + 1;
     const size_t count = worker->batch.count, key_words = board->key_words;
+    const bool watched = board->kinds[slot.kind].watched;
     pb_frenzy_rounding *roundings = worker->roundings[slot.kind];
     const ulong *saved[PB_FRENZY_BATCH];
     size_t saved_count = 0;
@@ -44,11 +45,11 @@ static void round_slot(settling *job, unsigned slot_number)
         }
         uint32_t rounded = roundings[field].field;
         key[slot.word] ^= (uint64_t)(field ^ rounded) << slot.shift;
-        job->at_risk[i] |= rounded != safe;
+        job->at_risk[i] |= watched & (rounded != safe);
         saved[saved_count] = worker->batch.weights[i];
         saved_count += (rounded == safe) & (field != safe);
     }
-    if (saved_count)
+    if (watched && saved_count)
         credit(job->survivors + slot.kind * worker->arithmetic->words, worker, saved, saved_count);
     worker->steps += count;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "number/float.h"
+#include "solvers/frenzy/plan.h"
 #include "solvers/frenzy/search.h"
 
 static const int64_t MAX_VALUE = 1000000000;
@@ -16,12 +17,33 @@ typedef struct {
 typedef struct {
     ulong *weights;
     size_t words;
-    unsigned kind[PB_FRENZY_MAX_MINIONS], sharers[PB_FRENZY_MAX_MINIONS];
+    unsigned sharers[PB_FRENZY_MAX_MINIONS];
 } outcome;
 
-static const ulong *minion_weight(const outcome *result, size_t minion)
+static ulong *minion_weight(const outcome *result, size_t minion)
 {
-    return result->weights + result->kind[minion] * result->words;
+    return result->weights + minion * result->words;
+}
+
+static bool play_pass(outcome *result, const pb_frenzy *frenzy, const pb_frenzy_plan *plan,
+                      unsigned pass, const ulong *start, const pb_frenzy_arithmetic *arithmetic,
+                      pb_context *ctx)
+{
+    size_t words = arithmetic->words;
+    ulong *survivors = PB_NEW(ulong, frenzy->count * words, ctx);
+    if (!survivors)
+        return false;
+    pb_frenzy_board board;
+    bool ok = pb_frenzy_board_init(&board, frenzy, plan->watched[pass], ctx) &&
+              pb_frenzy_search(survivors, &board, start, arithmetic, pass, plan->count, ctx);
+    for (unsigned left = plan->watched[pass]; ok && left; left &= left - 1) {
+        unsigned minion = __builtin_ctz(left), kind = board.kind_of_minion[minion];
+        memcpy(minion_weight(result, minion), survivors + kind * words, words * sizeof *survivors);
+        result->sharers[minion] = board.kinds[kind].count;
+    }
+    pb_frenzy_board_clear(&board, ctx);
+    pb_free(survivors, ctx);
+    return ok;
 }
 
 /* The caller frees result->weights, even on failure. */
@@ -30,16 +52,10 @@ static bool play(outcome *result, const pb_frenzy *frenzy, const ulong *start,
 {
     *result = (outcome){.words = arithmetic->words};
     result->weights = PB_NEW(ulong, frenzy->count * arithmetic->words, ctx);
-    if (!result->weights)
-        return false;
-    pb_frenzy_board board;
-    bool ok = pb_frenzy_board_init(&board, frenzy, ctx) &&
-              pb_frenzy_search(result->weights, &board, start, arithmetic, ctx);
-    for (size_t minion = 0; ok && minion < frenzy->count; minion++) {
-        result->kind[minion] = board.kind_of_minion[minion];
-        result->sharers[minion] = board.kinds[result->kind[minion]].count;
-    }
-    pb_frenzy_board_clear(&board, ctx);
+    pb_frenzy_plan plan;
+    bool ok = result->weights && pb_frenzy_make_plan(&plan, frenzy, ctx);
+    for (unsigned pass = 0; ok && pass < plan.count; pass++)
+        ok = play_pass(result, frenzy, &plan, pass, start, arithmetic, ctx);
     return ok;
 }
 
