@@ -24,6 +24,8 @@ struct pb_command {
 extern const pb_command *const pb_commands[];
 
 extern const pb_command pb_solve_command;
+extern const pb_command pb_verify_command;
+extern const pb_command pb_convert_command;
 extern const pb_command pb_show_command;
 
 #endif

@@ -50,6 +50,19 @@ void pb_job_close(pb_job *job, pb_context *ctx)
     pb_text_clear(&job->input);
 }
 
+pb_input pb_job_input(const pb_job *job)
+{
+    return (pb_input){job->input_name, pb_text_string(&job->input), job->input.length};
+}
+
+void pb_print_case_note(const pb_case *solved)
+{
+    if (solved->note && solved->number > 1)
+        pb_print_note("note: case %zu: %s", solved->number, solved->note);
+    else if (solved->note)
+        pb_print_note("note: %s", solved->note);
+}
+
 typedef struct {
     pb_case_visitor *visit;
     void *data;
@@ -58,16 +71,13 @@ typedef struct {
 static bool note_and_visit(void *data, const pb_case *solved, pb_context *ctx)
 {
     const visitor *inner = data;
-    if (solved->note && solved->number > 1)
-        pb_print_note("note: case %zu: %s", solved->number, solved->note);
-    else if (solved->note)
-        pb_print_note("note: %s", solved->note);
+    pb_print_case_note(solved);
     return inner->visit(inner->data, solved, ctx);
 }
 
 bool pb_job_solve(const pb_job *job, pb_case_visitor *visit, void *data, pb_context *ctx)
 {
-    pb_input input = {job->input_name, pb_text_string(&job->input), job->input.length};
     visitor inner = {visit, data};
-    return pb_problem_solve(job->problem, input, job->options, note_and_visit, &inner, ctx);
+    return pb_problem_solve(job->problem, pb_job_input(job), job->options, note_and_visit, &inner,
+                            ctx);
 }

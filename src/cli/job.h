@@ -16,6 +16,11 @@ typedef struct {
 bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx);
 void pb_job_close(pb_job *job, pb_context *ctx);
 
+pb_input pb_job_input(const pb_job *job);
+
+/* On standard error, if the case has one. */
+void pb_print_case_note(const pb_case *solved);
+
 /* Visits the cases in order, and prints their notes. */
 bool pb_job_solve(const pb_job *job, pb_case_visitor *visit, void *data, pb_context *ctx);
 

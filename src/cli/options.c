@@ -146,6 +146,20 @@ static bool read_tolerance(bool *given, fmpq_t tolerance, const pb_options *opti
     return true;
 }
 
+bool pb_option_modulus(fmpz_t modulus, const pb_options *options, pb_option option, pb_context *ctx)
+{
+    if (!pb_option_given(options, option))
+        return true;
+    pb_form form;
+    pb_form_init(&form);
+    bool ok = pb_form_parse(&form, options->values[option], ctx) && form.kind == PB_FORM_RESIDUE;
+    if (ok)
+        fmpz_set(modulus, form.modulus);
+    pb_form_clear(&form);
+    pb_recover(ctx, PB_BAD_CALL);
+    return ok || pb_refuse_option(options, option, "mod[:M] here, with M of 2 or more", ctx);
+}
+
 bool pb_form_override_init(pb_form_override *override, const pb_options *options, pb_context *ctx)
 {
     pb_form *form = &override->form;

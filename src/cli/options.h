@@ -68,6 +68,10 @@ bool pb_option_seconds(double *seconds, const pb_options *options, pb_option opt
                        pb_context *ctx);
 bool pb_option_limits(pb_limits *limits, const pb_options *options, pb_context *ctx);
 
+/* For an option that takes only mod[:M]. */
+bool pb_option_modulus(fmpz_t modulus, const pb_options *options, pb_option option,
+                       pb_context *ctx);
+
 /* What --as and the tolerances ask for. */
 typedef struct {
     pb_form form;

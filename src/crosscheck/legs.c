@@ -62,11 +62,16 @@ void pb_judge_legs(pb_legs *legs)
     legs->float_leg = judge_float(&legs->error, legs->binary, legs->exact);
 }
 
+bool pb_legs_disagree(const pb_legs *legs)
+{
+    return legs->residue_leg.status == PB_LEG_DISAGREES ||
+           legs->float_leg.status == PB_LEG_DISAGREES;
+}
+
 bool pb_legs_verify(const pb_legs *legs)
 {
-    pb_leg_status residue = legs->residue_leg.status, binary = legs->float_leg.status;
-    return residue != PB_LEG_DISAGREES && binary != PB_LEG_DISAGREES &&
-           (residue == PB_LEG_AGREES || binary == PB_LEG_AGREES);
+    return !pb_legs_disagree(legs) &&
+           (legs->residue_leg.status == PB_LEG_AGREES || legs->float_leg.status == PB_LEG_AGREES);
 }
 
 const char *pb_leg_status_name(pb_leg_status status)

@@ -30,6 +30,8 @@ void pb_legs_clear(pb_legs *legs);
  * within its own bound of the exact value. */
 void pb_judge_legs(pb_legs *legs);
 
+bool pb_legs_disagree(const pb_legs *legs);
+
 /* No leg disagrees, and one agrees. */
 bool pb_legs_verify(const pb_legs *legs);
 

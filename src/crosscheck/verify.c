@@ -12,8 +12,8 @@ static bool check_case(void *data, const pb_case *solved, pb_context *ctx)
 {
     const verifier *run = data;
     pb_verification *verification = run->verification;
-    if (run->options.visit && !run->options.visit(run->options.visit_data, solved, ctx))
-        return false;
+    if (run->options.on_case)
+        run->options.on_case(solved);
     if (!PB_RESERVE(verification->cases, 1, ctx))
         return false;
     const fmpz *modulus = run->options.modulus;
@@ -95,11 +95,9 @@ pb_verdict pb_verification_verdict(const pb_verification *verification)
         const pb_checked_case *checked = &verification->cases.items[i];
         for (size_t k = 0; k < checked->answers.count; k++) {
             const pb_legs *legs = &checked->answers.items[k].legs;
-            bool unavailable = legs->residue_leg.status == PB_LEG_UNAVAILABLE &&
-                               legs->float_leg.status == PB_LEG_UNAVAILABLE;
             verdict.answers++;
-            verdict.unconfirmed += unavailable;
-            verdict.disagreeing += !unavailable && !pb_legs_verify(legs);
+            verdict.disagreeing += pb_legs_disagree(legs);
+            verdict.unconfirmed += !pb_legs_disagree(legs) && !pb_legs_verify(legs);
         }
     }
     verdict.verified = verdict.disagreeing == 0 && verdict.unconfirmed == 0 &&

@@ -24,10 +24,8 @@ typedef struct {
 
 typedef struct {
     pb_solve_options solve;
-    const fmpz *modulus; /* NULL for the problem's own */
-    /* May be NULL. Sees each case first, as it would under pb_problem_solve. */
-    pb_case_visitor *visit;
-    void *visit_data;
+    const fmpz *modulus;                    /* NULL for the problem's own */
+    void (*on_case)(const pb_case *solved); /* may be NULL; called before the case is checked */
 } pb_verify_options;
 
 /* Checks every case, and holds a dedicated solver to the general engine where the input is small.

@@ -1,0 +1,55 @@
+#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/verify_report.h"
+
+/* Returns whether the answers are verified. */
+static bool verify_job(const pb_job *job, const fmpz *modulus, bool as_json, pb_context *ctx)
+{
+    pb_verify_options options = {job->options, modulus, pb_print_case_note};
+    pb_verification verification;
+    bool verified = false;
+    if (pb_verify(&verification, job->problem, pb_job_input(job), options, ctx)) {
+        pb_text report = pb_text_empty(ctx);
+        if (as_json)
+            pb_write_verification_json(&report, &verification);
+        else
+            pb_write_verification(&report, &verification);
+        verified = pb_print(&report, ctx) && pb_verification_verdict(&verification).verified;
+        pb_text_clear(&report);
+    }
+    pb_verification_clear(&verification, ctx);
+    return verified;
+}
+
+static pb_exit_status run_verify(const pb_call *call, pb_context *ctx)
+{
+    const pb_options *options = &call->options;
+    fmpz_t modulus;
+    fmpz_init(modulus);
+    pb_job job = {0};
+    bool verified = pb_option_modulus(modulus, options, PB_OPTION_AS, ctx) &&
+                    pb_job_open(&job, call, ctx) &&
+                    verify_job(&job, pb_option_given(options, PB_OPTION_AS) ? modulus : NULL,
+                               pb_option_given(options, PB_OPTION_JSON), ctx);
+    pb_job_close(&job, ctx);
+    fmpz_clear(modulus);
+    return verified ? PB_EXIT_DONE : PB_EXIT_VERDICT_NO;
+}
+
+const pb_command pb_verify_command = {
+    .name = "verify",
+    .operands = "PROBLEM [INPUT]",
+    .summary = "compute exact, modular and binary64 answers and prove that they agree",
+    .description =
+        "Computes each answer three times: as a fraction, as a residue and in binary64.\n"
+        "The residue must fit the fraction, and the float must be within an error bound\n"
+        "that was found without it. On a small input, a built-in's own solver must also\n"
+        "equal the general engine. Exits with 1 if anything disagrees.\n"
+        "The modulus is the problem's, else 998244353; --as mod:M picks another.\n",
+    .examples = "probity verify race -i \"6 3 2 5 4\"\n"
+                "probity verify duel -i \"1 2 1 2\" --as mod:1000000007 --json\n",
+    .least_operands = 1,
+    .most_operands = 2,
+    .options = PB_TAKES(INPUT) | PB_TAKES(AS) | PB_TAKES(JSON) | PB_TAKES_SOLVING | PB_TAKES_LIMITS,
+    .run = run_verify,
+};
