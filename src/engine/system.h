@@ -21,4 +21,7 @@ typedef struct {
 bool pb_system_solve_exact(fmpz *numerators, fmpz_t denominator, const pb_system *system,
                            bool transposed, const fmpz *right, pb_context *ctx);
 
+/* Frees an array from PB_NEW, which may be NULL, with its integers. */
+void pb_integers_free(fmpz *integers, size_t count, pb_context *ctx);
+
 #endif
