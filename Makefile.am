@@ -9,7 +9,12 @@ libprobity_a_SOURCES =
 bin_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scripts/test
+EXTRA_DIST += proofs
+
+# These pages are installed, and `make check` runs their examples.
+dist_doc_DATA = $(manual)
+manual =
 
 include src/base/local.mk
 include src/number/local.mk
@@ -21,3 +26,4 @@ include src/problem/local.mk
 include src/crosscheck/local.mk
 include src/cli/local.mk
 include tests/local.mk
+include bench/local.mk

@@ -27,14 +27,15 @@ PB_REQUIRE([flint/flint.h], [fmpq_add], [flint], [libflint-dev])
 AC_SEARCH_LIBS([arb_add], [flint-arb arb], [],
     [AC_MSG_ERROR([Arb is missing; on Debian, install libflint-arb-dev])])
 
-# Only `make check` needs cmocka.
+# Only `make check` needs cmocka and Python.
 AC_CHECK_HEADER([cmocka.h], [have_cmocka=yes], [have_cmocka=no], [[
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 ]])
-AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_CHECK_PROGS([PYTHON], [python3], [false])
+AM_CONDITIONAL([CAN_TEST], [test "$have_cmocka" = yes && test "$PYTHON" != false])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])

@@ -2,7 +2,9 @@ check_LIBRARIES =
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
-if HAVE_CMOCKA
+include tests/cli/local.mk
+
+if CAN_TEST
 LDADD = tests/libsupport.a libprobity.a -lcmocka
 
 check_LIBRARIES += tests/libsupport.a
@@ -17,5 +19,5 @@ include tests/solvers/local.mk
 include tests/crosscheck/local.mk
 else
 check-local:
-	@echo "The tests need cmocka; on Debian, install libcmocka-dev and configure again." >&2; false
+	@echo "The tests need cmocka and Python 3 (on Debian, libcmocka-dev and python3)." >&2; false
 endif

@@ -1,0 +1,26 @@
+bench_programs = bench/measure bench/textbook-exact bench/textbook-modular
+EXTRA_PROGRAMS = $(bench_programs)
+CLEANFILES += $(bench_programs)
+EXTRA_DIST += bench/bench.py
+
+# Loading probity's libraries would count against these programs.
+bench_link = $(CCLD) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@
+
+bench_measure_SOURCES = bench/measure.c
+bench_measure_LDADD =
+bench_measure_LINK = $(bench_link)
+
+bench_textbook_exact_SOURCES = bench/textbook.c
+bench_textbook_exact_CPPFLAGS = -DEXACT
+bench_textbook_exact_LDADD =
+bench_textbook_exact_LINK = $(bench_link)
+
+bench_textbook_modular_SOURCES = bench/textbook.c
+bench_textbook_modular_CPPFLAGS = -DMODULAR
+bench_textbook_modular_LDADD =
+bench_textbook_modular_LINK = $(bench_link)
+
+# BENCH_FLAGS selects rows, as in `make bench BENCH_FLAGS='race-* scaling'`.
+.PHONY: bench
+bench: all $(bench_programs)
+	@set -f; $(PYTHON) $(srcdir)/bench/bench.py --build . $(BENCH_FLAGS)

@@ -1,0 +1,11 @@
+TEST_EXTENSIONS = .t .md .py
+T_LOG_COMPILER = $(PYTHON) $(srcdir)/tests/cli/transcript.py --probity probity$(EXEEXT)
+MD_LOG_COMPILER = $(T_LOG_COMPILER)
+PY_LOG_COMPILER = $(PYTHON)
+
+TESTS += $(end_to_end) $(manual)
+EXTRA_DIST += $(end_to_end) tests/cli/transcript.py
+
+end_to_end =
+end_to_end += tests/cli/options.t
+end_to_end += tests/cli/process_test.py

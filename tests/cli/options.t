@@ -1,0 +1,94 @@
+# Options stand anywhere before `--`, with their value after a space or an `=`. The last one counts.
+$ probity --as=fraction solve -i "1 1 1" frenzy
+1
+$ probity solve --as double --as decimal:2 --input="1 1 1" -- frenzy
+1.00
+$ probity solve frenzy -- --json
+! probity: cannot read --json: no such file or directory
+[exit 2]
+$ probity solve frenzy -1/3
+! probity: cannot read -1/3: no such file or directory
+[exit 2]
+
+# Help and the version
+$ probity --help
+...
+  solve     print the answers...
+...
+Examples:
+...
+$ probity solve -h
+usage: probity solve PROBLEM [INPUT] [OPTION...]
+...
+  --as FORM ...
+...
+$ probity help show | grep -e '^  -'
+  -h, --help           print this help
+$ probity --version
+probity ...
+GMP ..., MPFR ..., FLINT ...
+
+# Wrong calls
+$ probity
+! probity: no command given; see 'probity --help'
+[exit 2]
+$ probity slove duel
+! probity: unknown command 'slove'; did you mean 'solve'?
+[exit 2]
+$ probity "$(printf 'a\033b')"
+! probity: unknown command 'a\x1bb'; see 'probity --help'
+[exit 2]
+$ probity solve duel --tolerence=1
+! probity: unknown option '--tolerence=1'; did you mean '--tolerance'?
+[exit 2]
+$ probity solve duel -x
+! probity: unknown option '-x'; see 'probity --help'
+[exit 2]
+$ probity show duel --json
+! probity: show does not take --json; see 'probity show --help'
+[exit 2]
+$ probity solve duel --as
+! probity: --as needs a value, as in --as FORM
+[exit 2]
+$ probity solve duel --json=yes
+! probity: --json takes no value
+[exit 2]
+$ probity solve
+! probity: an argument is missing
+! usage: probity solve PROBLEM [INPUT]
+[exit 2]
+$ probity solve duel 1 2 1 2
+! probity: unexpected argument '2'; an input given inline goes in quotes after -i
+! usage: probity solve PROBLEM [INPUT]
+[exit 2]
+$ probity solve duel a.in -i "1 2 1 2"
+! probity: there are two inputs, -i and 'a.in'; give one
+[exit 2]
+
+# Values of options
+$ probity solve frenzy -i "1 1 1" --max-states 1e6 --max-memory 1.5GiB --timeout 60.5 --threads 3
+1.000000000000
+$ probity solve duel --as percent
+! probity: 'percent' is not a form: ...
+[exit 2]
+$ probity solve duel --engine fast
+! probity: --engine takes general or auto, not 'fast'
+[exit 2]
+$ probity solve duel --threads 0
+! probity: --threads takes a whole number of 1..256, not '0'
+[exit 2]
+$ probity solve duel --max-work 1.5
+! probity: --max-work takes a whole number of 1..9223372036854775807, not '1.5'
+[exit 2]
+$ probity solve duel --max-states 1e99999999999
+! probity: --max-states takes a whole number of ...
+[exit 2]
+$ probity solve duel --max-memory 4X
+! probity: --max-memory takes a size such as 512M or 4G, not '4X'
+[exit 2]
+$ probity solve duel --timeout nan
+! probity: --timeout takes a number of seconds above 0, not 'nan'
+[exit 2]
+$ probity solve duel --tolerance -1e-9
+! probity: --tolerance takes a number of 0 or more, such as 1e-9, not '-1e-9'
+[exit 2]
