@@ -1,0 +1,1 @@
+check_PROGRAMS += tests/chain/components_test

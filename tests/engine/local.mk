@@ -6,3 +6,7 @@ engine_test_helpers = tests/engine/agreement.c tests/engine/agreement.h tests/en
 	tests/engine/chains.h
 check_PROGRAMS += tests/engine/random_test
 tests_engine_random_test_SOURCES = tests/engine/random_test.c $(engine_test_helpers)
+check_PROGRAMS += tests/engine/engine_test
+tests_engine_engine_test_SOURCES = tests/engine/engine_test.c $(engine_test_helpers)
+check_PROGRAMS += tests/engine/field_test
+check_PROGRAMS += tests/engine/system_test
