@@ -1,3 +1,14 @@
+libprobity_a_SOURCES += src/solvers/dice/contest.c
+libprobity_a_SOURCES += src/solvers/dice/contest.h
+libprobity_a_SOURCES += src/solvers/dice/counts.c
+libprobity_a_SOURCES += src/solvers/dice/counts.h
+libprobity_a_SOURCES += src/solvers/dice/duel.c
+libprobity_a_SOURCES += src/solvers/dice/floats.c
+libprobity_a_SOURCES += src/solvers/dice/polynomial.c
+libprobity_a_SOURCES += src/solvers/dice/polynomial.h
+libprobity_a_SOURCES += src/solvers/dice/race.c
+libprobity_a_SOURCES += src/solvers/dice/ring.c
+libprobity_a_SOURCES += src/solvers/dice/ring.h
 libprobity_a_SOURCES += src/solvers/frenzy/block.h
 libprobity_a_SOURCES += src/solvers/frenzy/board.c
 libprobity_a_SOURCES += src/solvers/frenzy/board.h
