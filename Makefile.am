@@ -14,7 +14,8 @@ EXTRA_DIST += proofs
 
 # These pages are installed, and `make check` runs their examples.
 dist_doc_DATA = $(manual)
-manual =
+manual = README.md
+manual += docs/commands.md
 
 include src/base/local.mk
 include src/number/local.mk

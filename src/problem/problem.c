@@ -8,10 +8,6 @@
 
 #include "solvers/solvers.h"
 
-/* A build may lack these solvers. */
-__attribute__((weak)) __typeof__(pb_duel_source) pb_duel_source;
-__attribute__((weak)) __typeof__(pb_race_source) pb_race_source;
-
 enum { TOKEN_WIDTH = 40, MILLION = 1000000, BILLION = 1000000000 };
 
 typedef struct {
@@ -72,7 +68,6 @@ static bool read_duel(pb_source *source, size_t *answers, reader *from, pb_conte
            read_integer(&duel.hp1, from, "hp1", 0, MILLION, ctx) &&
            read_integer(&duel.max2, from, "max2", 0, MILLION, ctx) &&
            read_integer(&duel.hp2, from, "hp2", 0, MILLION, ctx) && read_end(from, ctx) &&
-           (pb_duel_source || PB_FAIL(ctx, PB_BAD_CALL, "this build has no duel solver")) &&
            pb_duel_source(source, &duel, ctx);
 }
 
@@ -102,7 +97,6 @@ static bool read_race(pb_source *source, size_t *answers, reader *from, pb_conte
            read_integer(&race.start2, from, "y", 0, race.goal - 1, ctx) &&
            read_integer(&race.max1, from, "A", 1, MILLION, ctx) &&
            read_integer(&race.max2, from, "B", 1, MILLION, ctx) && read_end(from, ctx) &&
-           (pb_race_source || PB_FAIL(ctx, PB_BAD_CALL, "this build has no race solver")) &&
            pb_race_source(source, &race, ctx);
 }
 
