@@ -16,6 +16,8 @@ EXTRA_DIST += proofs
 dist_doc_DATA = $(manual)
 manual = README.md
 manual += docs/commands.md
+manual += docs/numbers.md
+manual += docs/verify.md
 
 include src/base/local.mk
 include src/number/local.mk

@@ -7,6 +7,8 @@ TESTS += $(end_to_end) $(manual)
 EXTRA_DIST += $(end_to_end) tests/cli/transcript.py
 
 end_to_end =
+end_to_end += tests/cli/convert.t
 end_to_end += tests/cli/options.t
 end_to_end += tests/cli/process_test.py
 end_to_end += tests/cli/solve.t
+end_to_end += tests/cli/verify.t
