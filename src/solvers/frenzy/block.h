@@ -38,9 +38,10 @@ bool pb_frenzy_flush(pb_frenzy_worker *worker, pb_frenzy_table *table, pb_contex
 bool pb_frenzy_spend(pb_frenzy_worker *worker, pb_context *ctx);
 
 /* The steps of work in adding one term to a table. */
-static inline uint64_t pb_frenzy_term_steps(const pb_frenzy_arithmetic *arithmetic)
+static inline uint64_t pb_frenzy_term_steps(const pb_frenzy_board *board,
+                                            const pb_frenzy_arithmetic *arithmetic)
 {
-    return 3 + arithmetic->words / 4;
+    return 3 * (uint64_t)board->key_words + arithmetic->words / 4;
 }
 
 /* Fills worker->gathered with the first state, or from `blocks`, which go by shape number. */

@@ -74,7 +74,7 @@ static bool build_block(search *run, pb_frenzy_worker *worker, uint32_t number, 
     pb_frenzy_mark_successors(run->marks, run->board, block);
     unsigned living = __builtin_popcount(pb_frenzy_shape_slots(run->board, &shape).living);
     current->moves += block->count * run->waiting * (living - 1);
-    uint64_t states = current->states += block->count;
+    uint64_t states = atomic_fetch_add(&current->states, block->count) + block->count;
     return states + earlier_states(run) <= ctx->limits.states || pb_refuse_states(ctx);
 }
 
@@ -126,29 +126,37 @@ static double state_bytes(const search *run)
     return (double)((run->board->key_words + run->arithmetic->words) * sizeof(uint64_t));
 }
 
-/* The states still to come in this layer, if its other shapes are like the finished ones. */
-static double projected_states(const search *run)
+/* Scales a count for this layer's finished shapes to the shapes still to come. */
+static double project(const search *run, uint64_t so_far)
 {
     const layer *current = &run->layers[run->waiting];
     double finished = (double)PB_MAX(current->finished_shapes, 1);
-    return (double)current->states * ((double)current->shapes.count / finished - 1);
+    return (double)so_far * ((double)current->shapes.count / finished - 1);
+}
+
+static bool expect_moves(const search *run, double moves, pb_context *ctx)
+{
+    double steps = moves * (double)pb_frenzy_term_steps(run->board, run->arithmetic);
+    return pb_expect_work(ctx, steps, "this board, up to its next turn alone,");
 }
 
 /* Refuses a layer that would pass a limit even if the sample overstated it by the margin. */
 static bool check_projection(const search *run, pb_context *ctx)
 {
     const layer *current = &run->layers[run->waiting];
-    double to_come = projected_states(run) / PROJECTION_MARGIN;
-    if ((double)(earlier_states(run) + current->states) + to_come > (double)ctx->limits.states)
+    double states = project(run, current->states) / PROJECTION_MARGIN;
+    double moves = project(run, current->moves) / PROJECTION_MARGIN;
+    if ((double)(earlier_states(run) + current->states) + states > (double)ctx->limits.states)
         return pb_refuse_states(ctx);
-    return pb_expect_memory(to_come * state_bytes(run), NULL, ctx);
+    return pb_expect_memory(states * state_bytes(run), NULL, ctx) &&
+           expect_moves(run, (double)current->moves + moves, ctx);
 }
 
 static void explain_size(const search *run, pb_context *ctx)
 {
     if (ctx->failure != PB_LIMIT_STATES && ctx->failure != PB_LIMIT_MEMORY)
         return;
-    double to_come = projected_states(run);
+    double to_come = project(run, run->layers[run->waiting].states);
     double states = (double)(earlier_states(run) + run->layers[run->waiting].states) + to_come;
     double bytes = (double)ctx->memory + to_come * state_bytes(run);
     if (run->layers[run->waiting].states)
@@ -199,8 +207,7 @@ static bool build_layer(ulong *survivors, search *run, pb_context *ctx)
         explain_size(run, ctx);
     pb_free(run->task_survivors, ctx);
     /* Every move from this layer is certain to be made. */
-    double steps = (double)current->moves * (double)pb_frenzy_term_steps(run->arithmetic);
-    return ok && pb_expect_work(ctx, steps, "this board, up to its next turn alone,");
+    return ok && expect_moves(run, (double)current->moves, ctx);
 }
 
 static void drop_layer(search *run, unsigned waiting, pb_context *ctx)

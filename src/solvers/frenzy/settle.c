@@ -42,6 +42,7 @@ static void round_slot(settling *job, unsigned slot_number)
         if (roundings[field].shape_number != stamp) {
             uint32_t level = pb_frenzy_round_level(board, job->sets, slot_number, field ^ flag);
             roundings[field] = (pb_frenzy_rounding){stamp, level | flag};
+            worker->steps += 2 * board->minion_count;
         }
         uint32_t rounded = roundings[field].field;
         key[slot.word] ^= (uint64_t)(field ^ rounded) << slot.shift;

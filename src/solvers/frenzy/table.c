@@ -35,6 +35,14 @@ static inline size_t home_cell(const uint64_t *key, size_t key_words, unsigned b
     return hash >> (64 - bits);
 }
 
+static inline bool same_key(const uint64_t *left, const uint64_t *right, size_t key_words)
+{
+    uint64_t difference = 0;
+    for (size_t i = 0; i < key_words; i++)
+        difference |= left[i] ^ right[i];
+    return difference == 0;
+}
+
 static bool rebuild_index(pb_frenzy_table *table, unsigned bits, pb_context *ctx)
 {
     if (bits > MAX_INDEX_BITS)
@@ -88,7 +96,7 @@ find_sums(ulong **sums, pb_frenzy_table *table, const pb_frenzy_batch *batch, si
                 break;
             }
             entry = entries + (index[cell] - 1) * entry_words;
-            if (memcmp(entry, key, key_size) == 0)
+            if (same_key(entry, key, key_words))
                 break;
         }
         sums[i] = (ulong *)entry + key_words;

@@ -45,7 +45,7 @@ bool pb_frenzy_spend(pb_frenzy_worker *worker, pb_context *ctx)
 
 bool pb_frenzy_flush(pb_frenzy_worker *worker, pb_frenzy_table *table, pb_context *ctx)
 {
-    worker->steps += worker->batch.count * pb_frenzy_term_steps(worker->arithmetic);
+    worker->steps += worker->batch.count * pb_frenzy_term_steps(worker->board, worker->arithmetic);
     return pb_frenzy_table_add(table, &worker->batch, ctx) &&
            (worker->steps < STEPS_BETWEEN_CHECKS || pb_frenzy_spend(worker, ctx));
 }
