@@ -3,6 +3,7 @@
 
 #include "number/float.h"
 #include "solvers/dice/contest.h"
+#include "solvers/dice/tails.h"
 #include "solvers/solvers.h"
 #include "support/testing.h"
 
@@ -104,6 +105,14 @@ static void check_approximations(pb_source source, const fmpq_t truth, pb_contex
     assert_ok(source.methods->enclosures(ball, source.self, 0, 1, 64, ctx), ctx);
     assert_true(arb_contains_fmpq(ball, truth));
     assert_true(arb_rel_accuracy_bits(ball) >= 60);
+    const pb_contest *contest = source.self;
+    /* At low precision the bounds on what is left out are most of the radius. */
+    for (slong bits = 2; bits <= 200 && contest->shape == PB_BETWEEN_ZERO_AND_ONE; bits *= 10) {
+        pb_enclosure_plan plan = pb_plan_enclosure(contest, bits);
+        assert_ok(pb_enclose_contest(ball, contest, &plan, ctx), ctx);
+        assert_true(arb_contains_fmpq(ball, truth));
+        assert_true(arb_rel_accuracy_bits(ball) >= bits - 2);
+    }
     arb_clear(ball);
 }
 
@@ -292,6 +301,72 @@ static void arithmetics_agree_on_larger_inputs(void **state)
                             (duels[i].max1 + 1) * (duels[i].max2 + 1) - 1, *state);
 }
 
+static void exact_tail(fmpq_t tail_value, const pb_tail *tail, slong t)
+{
+    fmpz_t choices, ways;
+    fmpz_init(choices);
+    fmpz_init(ways);
+    fmpq_zero(tail_value);
+    for (slong j = 0; j * tail->faces <= pb_tail_cutoff(tail, t); j++) {
+        fmpz_bin_uiui(choices, t, j);
+        fmpz_bin_uiui(ways, pb_tail_cutoff(tail, t) - j * tail->faces + t, t);
+        (j % 2 ? fmpz_submul : fmpz_addmul)(fmpq_numref(tail_value), choices, ways);
+    }
+    fmpz_set_ui(ways, tail->faces);
+    fmpz_pow_ui(fmpq_denref(tail_value), ways, t);
+    fmpq_canonicalise(tail_value);
+    fmpz_clear(choices);
+    fmpz_clear(ways);
+}
+
+/* These take the circle. Aiming at no bits at all leaves its error bounds to decide the radius. */
+static void tails_of_many_throws_are_enclosed(void **state)
+{
+    enum { COUNT = 40 };
+    uint64_t seed = 4;
+    arb_ptr balls = _arb_vec_init(COUNT);
+    fmpq_t truth;
+    fmpq_init(truth);
+    for (int round = 0; round < 45; round++) {
+        slong first = random_between(&seed, 150, 400), bits = round % 3 * 40 - 16;
+        pb_tail tail = {.faces = random_die(&seed, 2), .slope = -(round % 2)};
+        slong mean = first * (tail.faces - 1) / 2;
+        tail.base = random_between(&seed, round % 5 ? mean / 5 : mean, mean) - tail.slope * first;
+        pb_context *ctx = *state;
+        assert_ok(pb_enclose_tails(balls, &tail, first, COUNT, bits, ctx), ctx);
+        for (slong i = 0; i < COUNT && pb_tail_cutoff(&tail, first + i) >= 0; i += 13) {
+            exact_tail(truth, &tail, first + i);
+            assert_true(arb_contains_fmpq(balls + i, truth));
+            assert_true(bits < 0 || arb_rel_accuracy_bits(balls + i) >= bits);
+        }
+    }
+    fmpq_clear(truth);
+    _arb_vec_clear(balls, COUNT);
+}
+
+/* Past the exact run's reach, the two approximate runs check each other. */
+static void floats_meet_enclosures_on_large_inputs(void **state)
+{
+    pb_context *ctx = *state;
+    pb_source sources[] = {race_source((pb_race){60000, 0, 90, 6, 6}, ctx),
+                           race_source((pb_race){10000000, 0, 0, 3000, 3500}, ctx),
+                           duel_source((pb_duel){10, 30000, 11, 30000}, ctx)};
+    arb_t ball, float_ball;
+    arb_init(ball);
+    arb_init(float_ball);
+    for (pb_source *source = sources; source < sources + PB_COUNT(sources); source++) {
+        pb_float value;
+        assert_ok(source->methods->floats(&value, source->self, 0, 1, ctx), ctx);
+        assert_ok(source->methods->enclosures(ball, source->self, 0, 1, 64, ctx), ctx);
+        pb_float_enclose(float_ball, value);
+        assert_true(arb_contains(float_ball, ball));
+        assert_true(value.bound < 1e-10 * value.value);
+        source->methods->destroy(source->self, ctx);
+    }
+    arb_clear(ball);
+    arb_clear(float_ball);
+}
+
 static void refusals(void **state)
 {
     pb_context *ctx = *state;
@@ -320,9 +395,14 @@ static void refusals(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        context_test(races_match_the_recurrence),         context_test(duels_match_the_recurrence),
-        context_test(every_method_counts_in_every_ring),  context_test(known_values),
-        context_test(arithmetics_agree_on_larger_inputs), context_test(refusals),
+        context_test(races_match_the_recurrence),
+        context_test(duels_match_the_recurrence),
+        context_test(every_method_counts_in_every_ring),
+        context_test(known_values),
+        context_test(arithmetics_agree_on_larger_inputs),
+        context_test(tails_of_many_throws_are_enclosed),
+        context_test(floats_meet_enclosures_on_large_inputs),
+        context_test(refusals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 #include "solvers/dice/contest.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/parallel.h"
@@ -137,7 +136,15 @@ static bool enclosures(arb_ptr values, void *self, size_t first, size_t count, s
                        pb_context *ctx)
 {
     (void)first, (void)count;
-    return enclose_fraction(values, self, bits, ctx);
+    const pb_contest *contest = self;
+    if (is_certain(contest))
+        return enclose_fraction(values, self, bits, ctx);
+    ring_run run;
+    plan_run(&run, contest, NULL);
+    pb_enclosure_plan plan = pb_plan_enclosure(contest, bits);
+    if (run.cost.steps < plan.cost.steps && run.cost.bytes < (double)ctx->limits.memory / 2)
+        return enclose_fraction(values, self, bits, ctx);
+    return pb_enclose_contest(values, contest, &plan, ctx);
 }
 
 static bool floats(pb_float *values, void *self, size_t first, size_t count, pb_context *ctx)

@@ -41,4 +41,14 @@ bool pb_check_parameter(const char *name, int64_t value, int64_t least, int64_t 
 
 bool pb_contest_float(pb_float *value, const pb_contest *contest, pb_context *ctx);
 
+/* An enclosure that sums the wins on throws first..last, and bounds the others. */
+typedef struct {
+    slong first, last, bits;
+    pb_cost cost;
+} pb_enclosure_plan;
+
+pb_enclosure_plan pb_plan_enclosure(const pb_contest *contest, slong bits);
+bool pb_enclose_contest(arb_t value, const pb_contest *contest, const pb_enclosure_plan *plan,
+                        pb_context *ctx);
+
 #endif

@@ -88,7 +88,7 @@ static bool play(pb_float *value, block_law laws[2], bool first_wins_ties, pb_co
         if (!pb_meter_turn(&meter, t, 4 + (double)updates / 2, ctx))
             return false;
     }
-    double roundings = 9 * (double)t + (double)laws[1].widest + 2;
+    double roundings = 8 * (double)t + (double)laws[1].widest + 2;
     double underflows = 0x1p54 * (double)(laws[0].dropped + laws[1].dropped) +
                         (double)(laws[0].updates + laws[1].updates + 2 * t + 2);
     *value = pb_float_a_priori(wins, roundings, 4 * underflows);

@@ -123,7 +123,7 @@ double pb_ring_scaling_steps(const pb_ring *ring, double bits)
 }
 
 /* Fitted to GMP: Toom's methods, then transforms. */
-static double integer_product_steps(double bits)
+double pb_integer_product_steps(double bits)
 {
     double limbs = bits / FLINT_BITS + 1;
     return limbs * fmin(sqrt(limbs), 8 * log2(limbs + 1));
@@ -133,8 +133,8 @@ double pb_ring_product_steps(const pb_ring *ring, double bits)
 {
     if (ring->is_word)
         return 1;
-    return ring->modulus ? 30 + 3 * integer_product_steps(pb_ring_bits(ring, bits))
-                         : 12 + integer_product_steps(bits);
+    return ring->modulus ? 30 + 3 * pb_integer_product_steps(pb_ring_bits(ring, bits))
+                         : 12 + pb_integer_product_steps(bits);
 }
 
 static double packed_bits(const pb_ring *ring, double length, double bits)
@@ -144,7 +144,7 @@ static double packed_bits(const pb_ring *ring, double length, double bits)
 
 double pb_ring_convolution_steps(const pb_ring *ring, double length, double bits)
 {
-    return 0.6 * integer_product_steps(packed_bits(ring, length, bits)) +
+    return 0.6 * pb_integer_product_steps(packed_bits(ring, length, bits)) +
            length * pb_ring_product_steps(ring, 0);
 }
 

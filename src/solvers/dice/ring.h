@@ -28,6 +28,8 @@ void pb_ring_clear(pb_ring *ring, pb_context *ctx);
 /* Whether pb_ring_blend may divide by each of 1..largest. */
 bool pb_ring_divides_up_to(const pb_ring *ring, slong largest);
 
+double pb_integer_product_steps(double bits);
+
 /* Estimates for an element that as an integer would have `bits` bits: its size in bits and in
  * bytes, the steps to scale it by a word and to multiply two, and the steps and bytes to multiply
  * two polynomials of such elements. */
