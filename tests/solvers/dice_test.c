@@ -4,8 +4,11 @@
 #include "number/float.h"
 #include "solvers/dice/contest.h"
 #include "solvers/dice/tails.h"
+#include "solvers/dice/transform.h"
 #include "solvers/solvers.h"
 #include "support/testing.h"
+
+#include <flint/fmpz_poly.h>
 
 static const char *const MODULI[] = {"998244353",
                                      "2",
@@ -250,6 +253,33 @@ static void every_method_counts_in_every_ring(void **state)
     fmpz_clear(modulus);
 }
 
+/* The moduli need one, two and three primes, or have roots of unity of their own. */
+static void transforms_multiply_modulo_any_word(void **state)
+{
+    static const fmpz moduli[] = {2, 12289, 998244353, 1000000007, COEFF_MAX};
+    uint64_t seed = 5;
+    for (size_t round = 0; round < 4 * PB_COUNT(moduli); round++) {
+        const fmpz *modulus = moduli + round % PB_COUNT(moduli);
+        slong longer = random_between(&seed, 1, round % 4 ? 5000 : 3);
+        slong shorter = random_between(&seed, 1, longer), total = longer + shorter;
+        slong length = random_between(&seed, longer, total - 1);
+        fmpz *factors = _fmpz_vec_init(total), *products = _fmpz_vec_init(2 * length);
+        for (slong i = 0; i < total; i++)
+            factors[i] = round % 3 ? random_between(&seed, 0, *modulus - 1) : *modulus - 1;
+        pb_ring ring;
+        pb_ring_init(&ring, modulus);
+        pb_context *ctx = *state;
+        assert_ok(pb_transform_product(products, length, factors, longer, factors + longer, shorter,
+                                       &ring, ctx),
+                  ctx);
+        _fmpz_poly_mullow(products + length, factors, longer, factors + longer, shorter, length);
+        _fmpz_vec_scalar_mod_fmpz(products + length, products + length, length, modulus);
+        assert_true(_fmpz_vec_equal(products, products + length, length));
+        _fmpz_vec_clear(factors, total);
+        _fmpz_vec_clear(products, 2 * length);
+    }
+}
+
 /* Destroys the source. */
 static void assert_residue(pb_source source, slong expected, pb_context *ctx)
 {
@@ -398,6 +428,7 @@ int main(void)
         context_test(races_match_the_recurrence),
         context_test(duels_match_the_recurrence),
         context_test(every_method_counts_in_every_ring),
+        context_test(transforms_multiply_modulo_any_word),
         context_test(known_values),
         context_test(arithmetics_agree_on_larger_inputs),
         context_test(tails_of_many_throws_are_enclosed),

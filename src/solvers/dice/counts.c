@@ -12,7 +12,7 @@ static slong nonzero_counts(const pb_count_request *request)
 static double blend_steps(const pb_count_plan *plan, double elements, const pb_ring *ring)
 {
     if (ring->is_word)
-        return 6 + 0.7 * elements;
+        return 10 + elements;
     if (ring->modulus)
         return (3 + 1.5 * elements) * pb_ring_product_steps(ring, 0);
     return 3 * elements * pb_ring_scaling_steps(ring, plan->bits);

@@ -5,6 +5,8 @@
 #include <flint/fmpz_poly.h>
 #include <flint/nmod_poly.h>
 
+#include "solvers/dice/transform.h"
+
 typedef struct {
     fmpz *coefficients;
     slong length;
@@ -26,6 +28,29 @@ static double largest_bits(const fmpz *coefficients, slong count)
     return fabs((double)_fmpz_vec_max_bits(coefficients, count));
 }
 
+/* FLINT multiplies two polynomials of this length by packing them into integers. */
+static pb_cost packed_cost(slong length, double bits, const pb_ring *ring)
+{
+    enum { PACKED_COPIES = 12 }; /* the operands, their product, and the transforms of each */
+    double packed = (double)length * (2 * pb_ring_bits(ring, bits) + log2((double)length + 1));
+    return (pb_cost){pb_integer_product_steps(packed) +
+                         (double)length * pb_ring_product_steps(ring, 0),
+                     PACKED_COPIES * packed / 8};
+}
+
+static bool prefers_transform(slong length, const pb_ring *ring)
+{
+    enum { SHORTEST_TRANSFORM = 500 };
+    return ring->is_word && length >= SHORTEST_TRANSFORM &&
+           pb_transform_cost(2 * length - 1, ring).steps < packed_cost(length, 0, ring).steps;
+}
+
+static pb_cost product_cost(slong length, double bits, const pb_ring *ring)
+{
+    return prefers_transform(length, ring) ? pb_transform_cost(2 * length - 1, ring)
+                                           : packed_cost(length, bits, ring);
+}
+
 /* A new polynomial: the product's first `limit` coefficients at most. */
 static bool multiply(polynomial *product, polynomial left, polynomial right, slong limit,
                      const pb_ring *ring, pb_context *ctx)
@@ -33,9 +58,13 @@ static bool multiply(polynomial *product, polynomial left, polynomial right, slo
     if (left.length < right.length)
         return multiply(product, right, left, limit, ring, ctx);
     slong length = PB_MIN(limit, left.length + right.length - 1);
+    if (!allocate(product, length, ctx))
+        return false;
+    if (prefers_transform(right.length, ring))
+        return pb_transform_product(product->coefficients, length, left.coefficients, left.length,
+                                    right.coefficients, right.length, ring, ctx);
     double bits = largest_bits(left.coefficients, left.length);
-    if (!allocate(product, length, ctx) ||
-        !pb_spend(ctx, (uint64_t)pb_ring_convolution_steps(ring, (double)left.length, bits)))
+    if (!pb_spend(ctx, (uint64_t)packed_cost((left.length + right.length) / 2, bits, ring).steps))
         return false;
     if (ring->is_word) {
         _nmod_poly_mullow((ulong *)product->coefficients, (ulong *)left.coefficients, left.length,
@@ -126,15 +155,14 @@ pb_cost pb_binomial_sum_cost(slong length, const pb_binomial_sum *sum, double bi
                              const pb_ring *ring)
 {
     enum { STEPS_PER_TERM = 150, LIVE_VECTORS = 5 };
-    double steps =
-        STEPS_PER_TERM * (double)sum->count + pb_ring_convolution_steps(ring, (double)length, bits);
+    double steps = STEPS_PER_TERM * (double)sum->count + product_cost(length, bits, ring).steps;
     for (slong terms = 1; terms < sum->count; terms *= 2) {
-        double size = (double)PB_MIN(length, terms * sum->gap + 1);
+        slong size = PB_MIN(length, terms * sum->gap + 1);
         double products = (double)sum->count / (2 * (double)terms) + 1;
-        steps += products * pb_ring_convolution_steps(ring, size, bits);
+        steps += products * product_cost(size, bits, ring).steps;
     }
     return (pb_cost){steps, LIVE_VECTORS * (double)length * pb_ring_bytes(ring, bits) +
-                                pb_ring_convolution_bytes(ring, (double)length, bits)};
+                                product_cost(length, bits, ring).bytes};
 }
 
 /* Synthetic division: each pass settles one more coefficient. */
@@ -192,9 +220,8 @@ static shift_fn *choose_shift(pb_cost *cost, slong length, slong count, double b
     pb_cost passes = {additions * pb_ring_scaling_steps(ring, bits) / 2, 0};
     bool convolves = ring->modulus && pb_ring_divides_up_to(ring, count);
     if (convolves)
-        *cost = (pb_cost){pb_ring_convolution_steps(ring, size, bits),
-                          size * pb_ring_bytes(ring, bits) +
-                              pb_ring_convolution_bytes(ring, size, bits)};
+        *cost = (pb_cost){product_cost(count, bits, ring).steps,
+                          size * pb_ring_bytes(ring, bits) + product_cost(count, bits, ring).bytes};
     else
         *cost =
             pb_binomial_sum_cost(length, &(pb_binomial_sum){.count = count, .gap = 1}, bits, ring);

@@ -5,10 +5,6 @@
 
 #include "solvers/dice/ring.h"
 
-typedef struct {
-    double steps, bytes;
-} pb_cost;
-
 /* The sum over i < count of terms[i] (1 + z)^(base + gap i) z^(fall (count - 1 - i)). It needs no
  * division, and a ring prepared up to its degree. */
 typedef struct {

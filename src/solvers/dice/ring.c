@@ -17,10 +17,7 @@ void pb_ring_init(pb_ring *ring, const fmpz *modulus)
         nmod_init(&ring->word, *modulus);
     if (!is_odd_word(ring))
         return;
-    ulong inverse = ring->word.n;
-    while (inverse * ring->word.n != 1) /* Newton's iteration modulo 2^64 */
-        inverse *= 2 - inverse * ring->word.n;
-    ring->negative_inverse = -inverse;
+    ring->negative_inverse = -pb_inverse_modulo_radix(ring->word.n);
     ring->radix_squared = nmod_pow_ui(2, 2 * FLINT_BITS, ring->word);
 }
 
@@ -135,23 +132,6 @@ double pb_ring_product_steps(const pb_ring *ring, double bits)
         return 1;
     return ring->modulus ? 30 + 3 * pb_integer_product_steps(pb_ring_bits(ring, bits))
                          : 12 + pb_integer_product_steps(bits);
-}
-
-static double packed_bits(const pb_ring *ring, double length, double bits)
-{
-    return length * (2 * pb_ring_bits(ring, bits) + log2(length + 1));
-}
-
-double pb_ring_convolution_steps(const pb_ring *ring, double length, double bits)
-{
-    return 0.6 * pb_integer_product_steps(packed_bits(ring, length, bits)) +
-           length * pb_ring_product_steps(ring, 0);
-}
-
-double pb_ring_convolution_bytes(const pb_ring *ring, double length, double bits)
-{
-    enum { PACKED_COPIES = 12 }; /* the operands, their product, and the transforms of each */
-    return PACKED_COPIES * packed_bits(ring, length, bits) / 8;
 }
 
 void pb_ring_power(fmpz_t power, slong base, ulong exponent, const pb_ring *ring)

@@ -20,6 +20,19 @@ typedef struct {
     PB_VECTOR(ulong) shared_primes;
 } pb_ring;
 
+typedef struct {
+    double steps, bytes;
+} pb_cost;
+
+/* 1 / odd modulo 2^64, by Newton's iteration. */
+static inline ulong pb_inverse_modulo_radix(ulong odd)
+{
+    ulong inverse = odd;
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd;
+    return inverse;
+}
+
 /* Borrows the modulus. */
 void pb_ring_init(pb_ring *ring, const fmpz *modulus);
 bool pb_ring_prepare(pb_ring *ring, slong largest, pb_context *ctx);
@@ -31,14 +44,11 @@ bool pb_ring_divides_up_to(const pb_ring *ring, slong largest);
 double pb_integer_product_steps(double bits);
 
 /* Estimates for an element that as an integer would have `bits` bits: its size in bits and in
- * bytes, the steps to scale it by a word and to multiply two, and the steps and bytes to multiply
- * two polynomials of such elements. */
+ * bytes, and the steps to scale it by a word and to multiply two. */
 double pb_ring_bits(const pb_ring *ring, double bits);
 double pb_ring_bytes(const pb_ring *ring, double bits);
 double pb_ring_scaling_steps(const pb_ring *ring, double bits);
 double pb_ring_product_steps(const pb_ring *ring, double bits);
-double pb_ring_convolution_steps(const pb_ring *ring, double length, double bits);
-double pb_ring_convolution_bytes(const pb_ring *ring, double length, double bits);
 
 /* Frees a vector from PB_NEW, which may be NULL. */
 void pb_free_elements(fmpz *elements, slong count, pb_context *ctx);

@@ -17,7 +17,7 @@ static const double PI = 3.14159265358979323846;
 
 enum {
     LONGEST_RUN = 64, /* each step of a run widens a complex ball by up to half a bit */
-    GUARD_BITS = LONGEST_RUN / 2 + 56,
+    GUARD_BITS = LONGEST_RUN / 2 + 36,
     SLACK_BITS = 20, /* by which Chernoff's bound may exceed the tail */
 };
 
@@ -29,6 +29,7 @@ typedef struct {
     double alias_tilts[2]; /* a smaller and a larger one, which bound the rule's error */
     slong period;          /* the rule's number of points, which is odd */
     slong points;          /* those evaluated on either side of the real axis */
+    slong precision;
 } circle;
 
 static double ball_product_steps(slong bits)
@@ -120,33 +121,37 @@ static void choose_points(circle *run, double depth)
     run->points = low;
 }
 
-/* Three standard deviations keep the circle clear of the pole at 1. */
-static double circle_tilt(const pb_tail *tail, slong t)
+/* The circle keeps clear of the pole at 1, which trades a few more bits for fewer points. */
+static double circle_tilt(const pb_tail *tail, slong t, slong bits)
 {
     double variance = (double)t * (pow((double)tail->faces, 2) - 1) / 12;
-    return fmax(pb_best_tilt(tail, t), 3 / sqrt(variance));
+    return fmax(pb_best_tilt(tail, t), sqrt((double)(bits + SLACK_BITS) / 4 / variance));
 }
 
 static circle plan_circle(const pb_tail *tail, slong first, slong available, slong bits)
 {
     /* Over a run, the cutoff drifts by at most two standard deviations of the tilted total. */
-    double tilt = circle_tilt(tail, first);
+    double tilt = circle_tilt(tail, first, bits);
     double drift = fabs((double)tail->slope - pb_tilted_mean(tail->faces, tilt));
     double spread = sqrt((double)first * fabs(pb_tilted_variance(tail->faces, tilt)));
     circle run = {.tail = tail, .first = first};
     run.count = PB_MIN(available, (slong)fmin(1 + 2 * spread / drift, LONGEST_RUN));
-    run.tilt = circle_tilt(tail, first + run.count / 2);
-    double depth = (double)(bits + SLACK_BITS) * log(2);
+    slong middle = first + run.count / 2;
+    run.tilt = circle_tilt(tail, middle, bits);
+    double lost = pb_estimate_log_bound(tail, middle, run.tilt) -
+                  pb_estimate_log_bound(tail, middle, pb_best_tilt(tail, middle));
+    double depth = (double)(bits + SLACK_BITS) * log(2) + fmax(lost, 0);
+    run.precision = (slong)(depth / log(2)) + GUARD_BITS;
     choose_period(&run, depth);
     choose_points(&run, depth);
     return run;
 }
 
-static double point_steps(const circle *run, slong bits)
+static double point_steps(const circle *run)
 {
     enum { SETUP_PRODUCTS = 350, PRODUCTS_PER_THROW = 5 };
     return (SETUP_PRODUCTS + PRODUCTS_PER_THROW * (double)run->count) *
-           ball_product_steps(bits + GUARD_BITS);
+           ball_product_steps(run->precision);
 }
 
 /* Chooses between the two methods at `first`. A run of no t stands for inclusion-exclusion. */
@@ -159,7 +164,7 @@ static double plan_run(circle *run, const pb_tail *tail, slong first, slong avai
         return steps;
     circle candidate = plan_circle(tail, first, available, bits);
     double circle_steps =
-        (double)(candidate.points + 1) * point_steps(&candidate, bits) / (double)candidate.count;
+        (double)(candidate.points + 1) * point_steps(&candidate) / (double)candidate.count;
     if (circle_steps < steps)
         *run = candidate;
     return fmin(steps, circle_steps);
@@ -173,9 +178,10 @@ double pb_tail_steps(const pb_tail *tail, slong t, slong bits)
 
 /* At x = exp(-s), the integrand g(x)^t / (x^cutoff (1 - x)) for the run's first t, and its ratio
  * from one t to the next. */
-static void evaluate_point(acb_t term, acb_t ratio, const circle *run, slong point, slong precision)
+static void evaluate_point(acb_t term, acb_t ratio, const circle *run, slong point)
 {
     const pb_tail *tail = run->tail;
+    slong precision = run->precision;
     acb_t s, pole, power;
     acb_init(s);
     acb_init(pole);
@@ -280,23 +286,23 @@ static void add_rule_errors(arb_ptr values, const circle *run)
     arb_clear(growth);
 }
 
-static bool enclose_by_circle(arb_ptr values, const circle *run, slong bits, pb_context *ctx)
+static bool enclose_by_circle(arb_ptr values, const circle *run, pb_context *ctx)
 {
-    slong precision = bits + GUARD_BITS;
+    slong precision = run->precision;
     acb_t term, ratio;
     acb_init(term);
     acb_init(ratio);
     _arb_vec_zero(values, run->count);
     bool ok = true;
     for (slong point = 0; ok && point <= run->points; point++) {
-        evaluate_point(term, ratio, run, point, precision);
+        evaluate_point(term, ratio, run, point);
         acb_mul_2exp_si(term, term, point > 0); /* its conjugate counts too */
         acb_div_si(term, term, run->period, precision);
         for (slong i = 0; i < run->count; i++) {
             arb_add(values + i, values + i, acb_realref(term), precision);
             acb_mul(term, term, ratio, precision);
         }
-        ok = pb_spend(ctx, (uint64_t)point_steps(run, bits));
+        ok = pb_spend(ctx, (uint64_t)point_steps(run));
     }
     add_rule_errors(values, run);
     acb_clear(term);
@@ -312,7 +318,7 @@ bool pb_enclose_tails(arb_ptr values, const pb_tail *tail, slong first, slong co
         circle run;
         double steps = plan_run(&run, tail, first + done, count - done, bits);
         if (run.count) {
-            ok = enclose_by_circle(values + done, &run, bits, ctx);
+            ok = enclose_by_circle(values + done, &run, ctx);
         } else {
             enclose_by_inclusion(values + done, tail, first + done, bits);
             ok = pb_spend(ctx, (uint64_t)steps);
