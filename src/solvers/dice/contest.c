@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/parallel.h"
-
 /* A run of the closed form over one ring. */
 typedef struct {
     pb_ring ring;
@@ -30,6 +28,14 @@ static void plan_run(ring_run *run, const pb_contest *contest, const fmpz *modul
     }
 }
 
+bool pb_for_both_players(pb_task_fn *run, void *data, double steps_each, pb_context *ctx)
+{
+    enum { WORTH_A_THREAD = 300000 };
+    if (steps_each > WORTH_A_THREAD)
+        return pb_run_tasks(2, run, data, ctx);
+    return run(data, 0, 0, ctx) && run(data, 1, 0, ctx);
+}
+
 static bool count_for_player(void *data, size_t player, unsigned worker, pb_context *ctx)
 {
     (void)worker;
@@ -39,7 +45,7 @@ static bool count_for_player(void *data, size_t player, unsigned worker, pb_cont
 
 static bool count_for_both(ring_run *run, pb_context *ctx)
 {
-    enum { WORTH_A_THREAD = 200000 };
+
     run->counts[0] = PB_NEW(fmpz, run->plans[0].request.length, ctx);
     run->counts[1] =
         run->same_counts ? run->counts[0] : PB_NEW(fmpz, run->plans[1].request.length, ctx);
@@ -47,10 +53,8 @@ static bool count_for_both(ring_run *run, pb_context *ctx)
         return false;
     if (run->same_counts)
         return count_for_player(run, 0, 0, ctx);
-    /* Long numbers stay with one thread, since FLINT pools them by thread. */
-    if (run->ring.is_word && run->cost.steps > WORTH_A_THREAD)
-        return pb_run_tasks(2, count_for_player, run, ctx);
-    return count_for_player(run, 0, 0, ctx) && count_for_player(run, 1, 0, ctx);
+    double steps = PB_MIN(run->plans[0].cost.steps, run->plans[1].cost.steps);
+    return pb_for_both_players(count_for_player, run, steps, ctx);
 }
 
 static bool expect_run(const ring_run *run, pb_context *ctx)

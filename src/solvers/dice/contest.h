@@ -3,6 +3,7 @@
 #ifndef PB_SOLVERS_DICE_CONTEST_H
 #define PB_SOLVERS_DICE_CONTEST_H
 
+#include "base/parallel.h"
 #include "number/source.h"
 #include "solvers/dice/counts.h"
 
@@ -38,6 +39,9 @@ bool pb_contest_source(pb_source *source, const pb_contest *contest, pb_context 
 /* PB_BAD_INPUT unless the parameter called `name` is in least..most. */
 bool pb_check_parameter(const char *name, int64_t value, int64_t least, int64_t most,
                         pb_context *ctx);
+
+/* Runs tasks 0 and 1, side by side if they are long enough to repay a thread. */
+bool pb_for_both_players(pb_task_fn *run, void *data, double steps_each, pb_context *ctx);
 
 bool pb_contest_float(pb_float *value, const pb_contest *contest, pb_context *ctx);
 

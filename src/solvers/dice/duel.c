@@ -38,11 +38,22 @@ static double fighter_bits(slong target, const pb_contest *contest)
     return (double)target * log2((double)live_outcomes(contest) + 1);
 }
 
+typedef struct {
+    const pb_contest *contest;
+    const pb_ring *ring;
+    fmpz *counts[2], *expanded[2];
+} expansion;
+
 /* From a fighter's counts c(0..n), the sum over i < n of e(i) D^(n - 1 - i) (1 + z)^i, where e(i)
  * is max1 c(i) - c(i + 1) for the first fighter and c(i) + c(i + 1) for the second. */
-static bool expand_fighter(fmpz *result, const fmpz *counts, int fighter, const pb_contest *contest,
-                           const pb_ring *ring, pb_context *ctx)
+static bool expand_fighter(void *data, size_t fighter, unsigned worker, pb_context *ctx)
 {
+    (void)worker;
+    const expansion *job = data;
+    const pb_contest *contest = job->contest;
+    const pb_ring *ring = job->ring;
+    const fmpz *counts = job->counts[fighter];
+    fmpz *result = job->expanded[fighter];
     const pb_player *player = contest->players + fighter;
     fmpz_t faces, outcomes, power;
     fmpz_init(faces);
@@ -102,15 +113,16 @@ static bool inner_product(fmpz_t sum, const fmpz *left, const fmpz *right,
 static bool numerator(fmpz_t sum, fmpz *counts[2], const pb_contest *contest, const pb_ring *ring,
                       pb_context *ctx)
 {
-    fmpz *expanded[2] = {NULL, NULL};
-    bool ok = true;
-    for (int i = 0; ok && i < 2; i++) {
-        expanded[i] = PB_NEW(fmpz, contest->players[i].target, ctx);
-        ok = expanded[i] && expand_fighter(expanded[i], counts[i], i, contest, ring, ctx);
-    }
-    ok = ok && inner_product(sum, expanded[0], expanded[1], contest, ring, ctx);
+    expansion job = {contest, ring, {counts[0], counts[1]}, {NULL, NULL}};
     for (int i = 0; i < 2; i++)
-        pb_free_elements(expanded[i], contest->players[i].target, ctx);
+        job.expanded[i] = PB_NEW(fmpz, contest->players[i].target, ctx);
+    slong shorter = shared_length(contest);
+    pb_cost shift = pb_shift_cost(shorter, shorter, fighter_bits(shorter, contest), ring);
+    bool ok = job.expanded[0] && job.expanded[1] &&
+              pb_for_both_players(expand_fighter, &job, shift.steps, ctx) &&
+              inner_product(sum, job.expanded[0], job.expanded[1], contest, ring, ctx);
+    for (int i = 0; i < 2; i++)
+        pb_free_elements(job.expanded[i], contest->players[i].target, ctx);
     return ok;
 }
 

@@ -165,16 +165,20 @@ pb_cost pb_binomial_sum_cost(slong length, const pb_binomial_sum *sum, double bi
                                 product_cost(length, bits, ring).bytes};
 }
 
-/* Synthetic division: each pass settles one more coefficient. */
+/* Synthetic division: each pass settles one more coefficient. Several passes follow each other
+ * down the vector, one place apart, so that long numbers are reused while they are in the cache. */
 static bool shift_by_passes(fmpz *coefficients, slong length, slong count, const pb_ring *ring,
                             pb_context *ctx)
 {
+    enum { PASSES_AT_ONCE = 16 };
     pb_meter meter = {.task = ring->task, .total = length};
     double steps = pb_ring_scaling_steps(ring, largest_bits(coefficients, count)) / 2;
-    for (slong pass = 0; pass < length; pass++) {
-        for (slong i = count - 2; i >= pass; i--)
-            pb_ring_add(coefficients + i, coefficients + i, coefficients + i + 1, ring);
-        if (!pb_meter_turn(&meter, pass, steps * (double)(count - pass), ctx))
+    for (slong pass = 0; pass < length; pass += PASSES_AT_ONCE) {
+        slong passes = PB_MIN(PASSES_AT_ONCE, length - pass);
+        for (slong lead = count - 2; lead >= pass; lead--)
+            for (slong i = lead; i < PB_MIN(lead + passes, count - 1); i++)
+                pb_ring_add(coefficients + i, coefficients + i, coefficients + i + 1, ring);
+        if (!pb_meter_turn(&meter, pass, steps * (double)(passes * (count - pass)), ctx))
             return false;
     }
     return true;
