@@ -67,22 +67,62 @@ static bool search_from(search *s, pb_state start, size_t size, pb_context *ctx)
     return true;
 }
 
+/* Kahn's algorithm takes the nodes that no cycle of two or more leads to. It moves through a graph
+ * numbered breadth first almost in order, where the search would miss the cache at every step.
+ * Lists them from the far end of result->states, and leaves `rank` 0 for just those. */
+static size_t peel_sources(search *s, size_t size)
+{
+    uint32_t *unpeeled_edges = s->rank;
+    pb_state *queue = s->result->states;
+    size_t count, end = size;
+    for (pb_state node = 0; node < size; node++) {
+        const pb_state *next = s->successors(&count, s->graph, node);
+        for (size_t k = 0; k < count; k++)
+            unpeeled_edges[next[k]] += next[k] != node && unpeeled_edges[next[k]] != UINT32_MAX;
+    }
+    /* A node is taken in its turn, or as soon afterwards as its last edge is. */
+    for (pb_state turn = 0; turn < size; turn++) {
+        size_t taken = end;
+        if (unpeeled_edges[turn] == 0)
+            queue[--end] = turn;
+        while (taken > end) {
+            pb_state node = queue[--taken];
+            const pb_state *next = s->successors(&count, s->graph, node);
+            for (size_t k = 0; k < count; k++) {
+                uint32_t *edges = unpeeled_edges + next[k];
+                /* A count that reached its ceiling leaves the node to the search. */
+                if (next[k] != node && *edges != UINT32_MAX && --*edges == 0 && next[k] < turn)
+                    queue[--end] = next[k];
+            }
+        }
+    }
+    return size - end;
+}
+
 bool pb_graph_components(pb_components *components, const void *graph, size_t size,
                          pb_successors_fn *successors, pb_context *ctx)
 {
     *components = (pb_components){.states = PB_NEW(pb_state, size, ctx),
                                   .first = PB_NEW(uint32_t, size + 1, ctx),
                                   .component_of = PB_NEW(uint32_t, size, ctx)};
+    if (!components->states || !components->first || !components->component_of)
+        return false;
     search s = {.result = components,
                 .graph = graph,
                 .successors = successors,
-                .rank = components->component_of,
-                .waiting = size};
-    bool ok = components->states && components->first && components->component_of;
+                .rank = components->component_of};
+    size_t searched = s.waiting = size - peel_sources(&s, size);
+    for (size_t node = 0; node < size; node++)
+        s.rank[node] = s.rank[node] ? 0 : UINT32_MAX;
+    bool ok = true;
     for (pb_state node = 0; ok && node < size; node++)
-        ok = s.rank[node] || search_from(&s, node, size, ctx);
+        ok = s.rank[node] || search_from(&s, node, searched, ctx);
     for (size_t node = 0; ok && node < size; node++)
         s.rank[node] = UINT32_MAX - s.rank[node];
+    for (size_t i = searched; ok && i < size; i++) {
+        components->component_of[components->states[i]] = (uint32_t)components->count;
+        components->first[++components->count] = (uint32_t)i + 1;
+    }
     pb_free(s.path.items, ctx);
     return ok;
 }
