@@ -105,6 +105,7 @@ typedef struct {
     table_entry *entries;
     size_t capacity;
     bool with_weights;
+    uint32_t latest; /* the next cycle is most often of this kind too */
 } class_table;
 
 static pb_cycle_class *class_of_kind(const pb_layout *layout, uint32_t kind)
@@ -112,21 +113,27 @@ static pb_cycle_class *class_of_kind(const pb_layout *layout, uint32_t kind)
     return layout->classes.items + (kind - PB_FIRST_CLASS);
 }
 
+static bool is_of_kind(const class_table *table, const pb_layout *layout, size_t component,
+                       uint32_t kind)
+{
+    return are_alike(layout, component, class_of_kind(layout, kind)->example, table->with_weights);
+}
+
 /* The kind of an earlier cycle like this one; if there is none, records and returns `new_kind`. */
 static uint32_t find_alike(class_table *table, const pb_layout *layout, size_t component,
                            uint32_t new_kind)
 {
+    if (table->latest && is_of_kind(table, layout, component, table->latest))
+        return table->latest;
     uint64_t hash = hash_cycle(layout, component, table->with_weights);
     for (size_t index = hash % table->capacity;; index = (index + 1) % table->capacity) {
         table_entry *entry = table->entries + index;
         if (!entry->kind) {
             *entry = (table_entry){new_kind, (uint32_t)hash};
-            return new_kind;
+            return table->latest = new_kind;
         }
-        if (entry->hash == (uint32_t)hash &&
-            are_alike(layout, component, class_of_kind(layout, entry->kind)->example,
-                      table->with_weights))
-            return entry->kind;
+        if (entry->hash == (uint32_t)hash && is_of_kind(table, layout, component, entry->kind))
+            return table->latest = entry->kind;
     }
 }
 
@@ -154,8 +161,8 @@ static bool classify(pb_layout *layout, uint32_t component, class_table *classes
 static bool find_classes(pb_layout *layout, pb_context *ctx)
 {
     size_t capacity = 2 * layout->structure.cycles;
-    class_table classes = {PB_NEW(table_entry, capacity, ctx), capacity, true};
-    class_table patterns = {PB_NEW(table_entry, capacity, ctx), capacity, false};
+    class_table classes = {PB_NEW(table_entry, capacity, ctx), capacity, true, 0};
+    class_table patterns = {PB_NEW(table_entry, capacity, ctx), capacity, false, 0};
     layout->position = PB_NEW(uint32_t, pb_chain_size(layout->chain), ctx);
     bool ok = classes.entries && patterns.entries && layout->position;
     for (uint32_t c = 0; ok && c < layout->components.count; c++)

@@ -6,6 +6,8 @@
  */
 #include "engine/lifting.h"
 
+#include <math.h>
+
 #include "base/hash.h"
 #include "engine/cost.h"
 
@@ -19,6 +21,7 @@ enum {
     NARROW_BITS = 60,   /* for the sum of all the entries */
     SPARE_BITS = 32,    /* a random residue passes for a fraction once in 2^32 times */
     SUMS_TO_AGREE = 6,  /* each overlooks a prime q of the denominator once in q times */
+    HOPEFUL_SHARE = 8,  /* see is_worth_continuing */
     HORNER_DIGITS = 16, /* longer expansions are evaluated by halves */
 };
 
@@ -32,6 +35,7 @@ typedef struct {
     PB_VECTOR(slong) digits; /* digit k of unknown i is at k * size + i */
     size_t length;
     uint64_t seed;
+    uint64_t steps;          /* of the expansion so far */
     fmpz powers[FLINT_BITS]; /* prime^(2^k), or 0 until it is needed */
 } expansion;
 
@@ -132,7 +136,9 @@ static bool add_digits(expansion *e, pb_context *ctx)
         reduce_narrow_residual(e, digits);
     else
         reduce_long_residual(e, digits);
-    return pb_spend(ctx, factors->solve_steps + limbs + entries * (e->lifting->is_narrow ? 1 : 8));
+    uint64_t steps = factors->solve_steps + limbs + entries * (e->lifting->is_narrow ? 1 : 8);
+    e->steps += steps;
+    return pb_spend(ctx, steps);
 }
 
 static const fmpz *prime_power(expansion *e, unsigned level)
@@ -215,6 +221,21 @@ static bool guess_denominator(fmpz_t denominator, expansion *e, size_t right_bit
     return ok;
 }
 
+/* The determinant is at most the product of the totals, and an expansion twice as long shows the
+ * denominator. A solution is often far shorter, so where that length would pass the work limit, the
+ * expansion is still given a share of the limit before it is refused. */
+static bool is_worth_continuing(const expansion *e, size_t right_bits, pb_context *ctx)
+{
+    if (e->steps < ctx->limits.work / HOPEFUL_SHARE)
+        return true;
+    double determinant_bits = 0;
+    for (size_t i = 0; i < e->size; i++)
+        determinant_bits += fmpz_dlog(e->system->totals + i) / log(2);
+    double digits_left =
+        (2 * determinant_bits + (double)right_bits) / DIGIT_BITS - (double)e->length;
+    return pb_expect_work(ctx, digits_left * (double)e->steps / (double)e->length, TASK);
+}
+
 /* Expands the solution for right * denominator until it ends, and `missing` is 1, or until it shows
  * a factor that the denominator lacks. */
 static bool expand(fmpz_t missing, expansion *e, const fmpz *right, const fmpz_t denominator,
@@ -229,7 +250,7 @@ static bool expand(fmpz_t missing, expansion *e, const fmpz *right, const fmpz_t
         return false;
     _fmpz_vec_scalar_mul_fmpz(e->residual, right, size, denominator);
     size_t right_bits = (size_t)FLINT_ABS(_fmpz_vec_max_bits(e->residual, size));
-    e->length = e->digits.count = 0;
+    e->length = e->digits.count = e->steps = 0;
     fmpz_one(missing);
     for (size_t beyond = 2; !_fmpz_vec_is_zero(e->residual, size);) {
         if (e->length == right_bits / DIGIT_BITS + beyond) {
@@ -237,6 +258,8 @@ static bool expand(fmpz_t missing, expansion *e, const fmpz *right, const fmpz_t
                 return false;
             if (!fmpz_is_one(missing))
                 break;
+            if (!is_worth_continuing(e, right_bits, ctx))
+                return false;
             beyond += beyond / 4 + 1;
         }
         if (!add_digits(e, ctx))

@@ -5,7 +5,7 @@
 
 enum {
     /* The rest is dense once its cheapest node costs this fraction of a complete graph's. */
-    DENSE_FRACTION = 16,
+    DENSE_FRACTION = 4,
     /* Searching a list longer than this many nodes per question is slower than hashing. */
     SEARCH_PER_QUESTION = 8,
     SHORT_LIST = 32,
@@ -81,21 +81,28 @@ static uint64_t *find_hub_edge(const graph *g, uint64_t key)
     return g->hub_edges + index;
 }
 
+static bool reserve_hub_edge(graph *g, pb_context *ctx)
+{
+    if (g->hub_edges && 2 * g->hub_edge_count < g->hub_capacity)
+        return true;
+    uint64_t *old = g->hub_edges;
+    size_t old_capacity = g->hub_capacity, capacity = PB_MAX(2 * old_capacity, SHORT_LIST);
+    uint64_t *larger = PB_NEW(uint64_t, capacity, ctx);
+    if (!larger)
+        return false;
+    g->hub_edges = larger;
+    g->hub_capacity = capacity;
+    for (size_t i = 0; old && i < old_capacity; i++)
+        if (old[i])
+            *find_hub_edge(g, old[i]) = old[i];
+    pb_free(old, ctx);
+    return true;
+}
+
 static bool record_hub_edge(graph *g, uint32_t from, uint32_t to, pb_context *ctx)
 {
-    if (2 * g->hub_edge_count >= g->hub_capacity) {
-        uint64_t *old = g->hub_edges;
-        size_t old_capacity = g->hub_capacity, capacity = PB_MAX(2 * old_capacity, SHORT_LIST);
-        uint64_t *larger = PB_NEW(uint64_t, capacity, ctx);
-        if (!larger)
-            return false;
-        g->hub_edges = larger;
-        g->hub_capacity = capacity;
-        for (size_t i = 0; i < old_capacity; i++)
-            if (old[i])
-                *find_hub_edge(g, old[i]) = old[i];
-        pb_free(old, ctx);
-    }
+    if (!reserve_hub_edge(g, ctx))
+        return false;
     *find_hub_edge(g, edge_key(from, to)) = edge_key(from, to);
     g->hub_edge_count++;
     g->steps += SEARCH_PER_QUESTION;
@@ -162,6 +169,8 @@ static bool link_by_hashing(graph *g, uint32_t from, const uint32_t *targets, si
                             pb_context *ctx)
 {
     const pb_neighbours *list = &g->result->successors[from];
+    if (!reserve_hub_edge(g, ctx))
+        return false;
     for (uint32_t k = 0; !g->is_hub[from] && k < list->count; k++)
         if (!record_hub_edge(g, from, list->nodes[k], ctx))
             return false;

@@ -269,8 +269,8 @@ static inline mp_limb_t inverse_of_odd(mp_limb_t odd)
     return inverse;
 }
 
-/* Hensel's division from the low end, which leaves a borrow just when there is a remainder. */
-static bool divide_by_odd(mp_limb_t *limbs, size_t size, mp_limb_t odd)
+/* Both divisions work from the low end, and return 0 just when there is no remainder. */
+static mp_limb_t divide_by_inverse(mp_limb_t *limbs, size_t size, mp_limb_t odd)
 {
     mp_limb_t inverse = inverse_of_odd(odd), borrow = 0;
     for (size_t i = 0; i < size; i++) {
@@ -278,9 +278,30 @@ static bool divide_by_odd(mp_limb_t *limbs, size_t size, mp_limb_t odd)
         limbs[i] = quotient;
         borrow = (mp_limb_t)((pb_uint128)quotient * odd >> FLINT_BITS) + (limb < borrow);
     }
-    if (borrow)
+    return borrow;
+}
+
+/* For a divisor of 2^64 - 1, such as the 3 or 5 of most dice: the quotient q is 2^64 q less the
+ * number times the cofactor, and no product has to wait for the one before. */
+static mp_limb_t divide_by_cofactor(mp_limb_t *limbs, size_t size, mp_limb_t cofactor)
+{
+    mp_limb_t carried = 0;
+    for (size_t i = 0; i < size; i++) {
+        pb_uint128 product = (pb_uint128)limbs[i] * cofactor;
+        limbs[i] = carried - (mp_limb_t)product;
+        carried = limbs[i] - (mp_limb_t)(product >> FLINT_BITS) - (carried < (mp_limb_t)product);
+    }
+    return carried;
+}
+
+/* A failed division leaves the quotient modulo 2^(64 size), which a product undoes. */
+static bool divide_by_odd(mp_limb_t *limbs, size_t size, mp_limb_t odd)
+{
+    mp_limb_t left = UWORD_MAX % odd == 0 ? divide_by_cofactor(limbs, size, UWORD_MAX / odd)
+                                          : divide_by_inverse(limbs, size, odd);
+    if (left)
         mpn_mul_1(limbs, limbs, (mp_size_t)size, odd);
-    return !borrow;
+    return !left;
 }
 
 /* Divides a non-zero number if that leaves no remainder, and otherwise changes nothing. */

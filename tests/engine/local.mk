@@ -9,4 +9,5 @@ tests_engine_random_test_SOURCES = tests/engine/random_test.c $(engine_test_help
 check_PROGRAMS += tests/engine/engine_test
 tests_engine_engine_test_SOURCES = tests/engine/engine_test.c $(engine_test_helpers)
 check_PROGRAMS += tests/engine/field_test
+check_PROGRAMS += tests/engine/scale_test
 check_PROGRAMS += tests/engine/system_test

@@ -208,6 +208,24 @@ static void a_dense_core_is_refused_early(void **state)
     free_equations(e, ctx);
 }
 
+static void a_long_solution_is_refused_early(void **state)
+{
+    pb_context *ctx = *state;
+    equations *e = new_equations(ctx);
+    const size_t size = 3000;
+    for (size_t i = 0; i < size; i++) {
+        start_row(e, (slong)i + 1);
+        add_entry(e, (i + 1) % size, 1, 20);
+    }
+    fmpz_one(e->right);
+    ctx->limits.work = 20000000;
+    assert_false(
+        pb_system_solve_exact(e->numerators, e->denominator, &e->system, true, e->right, ctx));
+    assert_failure(ctx, PB_LIMIT_WORK, "the exact solution of a cycle needs about");
+    assert_true(ctx->work < ctx->limits.work / 2);
+    free_equations(e, ctx);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +235,7 @@ int main(void)
         context_test(hubs_cost_linear_work),
         context_test(a_random_tree_gains_no_entries),
         context_test(a_dense_core_is_refused_early),
+        context_test(a_long_solution_is_refused_early),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
