@@ -173,7 +173,8 @@ pb_exit_status pb_conclude(pb_exit_status verdict, const pb_context *ctx)
 {
     set_timer(0);
     clear_progress();
-    switch (ctx->failure) {
+    pb_failure failure = ctx->failure;
+    switch (failure) {
     case PB_NO_FAILURE:
         return verdict;
     case PB_BAD_MODEL: /* the message starts with its place, as a compiler's does */
@@ -185,6 +186,6 @@ pb_exit_status pb_conclude(pb_exit_status verdict, const pb_context *ctx)
         return PB_EXIT_BUG;
     default:
         pb_print_note("%s", ctx->message);
-        return pb_is_limit(ctx->failure) ? PB_EXIT_LIMIT : PB_EXIT_WRONG_CALL;
+        return pb_is_limit(failure) ? PB_EXIT_LIMIT : PB_EXIT_WRONG_CALL;
     }
 }
