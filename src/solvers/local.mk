@@ -31,3 +31,4 @@ libprobity_a_SOURCES += src/solvers/frenzy/table.h
 libprobity_a_SOURCES += src/solvers/frenzy/weights.c
 libprobity_a_SOURCES += src/solvers/frenzy/weights.h
 libprobity_a_SOURCES += src/solvers/frenzy/worker.c
+libprobity_a_SOURCES += src/solvers/solvers.h
