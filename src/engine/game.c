@@ -142,9 +142,13 @@ bool pb_game_exact(fmpq_t value, pb_game *game, pb_context *ctx)
 
 bool pb_game_enclose(arb_t value, pb_game *game, slong bits, pb_context *ctx)
 {
-    if (game->is_solved)
+    enum { MOST_BITS_FROM_FLOATS = 64 };
+    bool found = game->is_solved;
+    if (found)
         arb_set_fmpq(value, game->value, bits + 2);
-    else if (!pb_game_run_rounded(value, game, bits, ctx))
+    else if (bits <= MOST_BITS_FROM_FLOATS && !pb_game_run_floats(&found, value, game, ctx))
+        return false;
+    if (!found && !pb_game_run_rounded(value, game, bits, ctx))
         return false;
     if (game->is_negated)
         arb_neg(value, value);

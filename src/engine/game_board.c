@@ -149,3 +149,83 @@ void pb_board_order(pb_board *board)
         if (board->counter[i] == UNSEEN)
             order_from(board, i, &placed);
 }
+
+void pb_board_list_played(size_t *first, uint32_t *columns, fmpz *weights, const pb_board *board)
+{
+    size_t count = first[0] = 0;
+    for (uint32_t i = 0; i < board->size; i++) {
+        pb_edge_range played = pb_node_played(&board->nodes[i]);
+        for (uint32_t e = played.first; e < played.end; e++) {
+            if (board->edges[e].kind != PB_EDGE_INNER)
+                continue;
+            if (weights)
+                weights[count] = *pb_board_weight(board, &board->nodes[i], e);
+            columns[count++] = board->edges[e].target;
+        }
+        first[i + 1] = count;
+    }
+}
+
+static bool survives_merging(const pb_node *node, const pb_edge *edges, uint32_t e)
+{
+    return !edges[e].is_kept && edges[e].kind != PB_EDGE_BARRED &&
+           (node->role != PB_ROLE_RIVAL || node->choice == e);
+}
+
+/* Gives each merged node its role and room for its edges, none of which is in place yet. */
+static void lay_out_groups(pb_board *board, const pb_node *nodes, const pb_edge *edges,
+                           const uint32_t *groups)
+{
+    uint32_t size = board->size;
+    memset(board->nodes, 0, size * sizeof *board->nodes);
+    board->size = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        pb_node *group = &board->nodes[groups[i]];
+        board->size = PB_MAX(board->size, groups[i] + 1);
+        bool is_chance = nodes[i].role == PB_ROLE_CHANCE && !edges[nodes[i].first].is_kept;
+        group->role = is_chance ? PB_ROLE_CHANCE : PB_ROLE_LEADER;
+        group->row = nodes[i].row;
+        for (uint32_t e = nodes[i].first; e < nodes[i].end; e++)
+            group->end += survives_merging(&nodes[i], edges, e);
+    }
+    board->edge_count = 0;
+    for (uint32_t i = 0; i < board->size; i++) {
+        pb_node *group = &board->nodes[i];
+        uint32_t count = group->end;
+        group->first = group->end = group->choice = board->edge_count;
+        board->edge_count += count;
+    }
+}
+
+bool pb_board_merge(pb_board *board, const uint32_t *groups, pb_context *ctx)
+{
+    uint32_t edge_count = board->edge_count;
+    pb_node *nodes = PB_NEW(pb_node, board->size, ctx);
+    pb_edge *edges = PB_NEW(pb_edge, edge_count, ctx);
+    bool ok = nodes && edges;
+    if (ok) {
+        memcpy(nodes, board->nodes, board->size * sizeof *nodes);
+        memcpy(edges, board->edges, edge_count * sizeof *edges);
+        lay_out_groups(board, nodes, edges, groups);
+        board->has_rival = board->knows_entering = false;
+        board->inner_count = 0;
+    }
+    for (uint32_t e = 0; ok && e < edge_count; e++) {
+        pb_edge edge = edges[e];
+        const pb_node *source = &nodes[edge.source];
+        if (!survives_merging(source, edges, e))
+            continue;
+        edge.source = groups[edge.source];
+        if (edge.kind == PB_EDGE_INNER) {
+            edge.target = groups[edge.target];
+            board->inner_count++;
+        }
+        pb_node *group = &board->nodes[edge.source];
+        if (source->choice == e)
+            group->choice = group->end;
+        board->edges[group->end++] = edge;
+    }
+    pb_free(nodes, ctx);
+    pb_free(edges, ctx);
+    return ok;
+}

@@ -66,6 +66,14 @@ void pb_board_list_entering(pb_board *board);
  * to a hub. Every cycle then passes a hub, and most components need only one or two. */
 void pb_board_order(pb_board *board);
 
+/* The inner edges that the current choices play, in the form of a pb_system. `weights` may be NULL;
+ * it gets shallow copies. */
+void pb_board_list_played(size_t *first, uint32_t *columns, fmpz *weights, const pb_board *board);
+
+/* Replaces each end component that pb_board_keep_end_components found with one decision of the
+ * leader, among the leader's edges there that were not kept. Node i becomes node groups[i]. */
+bool pb_board_merge(pb_board *board, const uint32_t *groups, pb_context *ctx);
+
 typedef struct {
     uint32_t first, end;
 } pb_edge_range;

@@ -11,13 +11,6 @@ enum { DIVISOR, CONSTANT, COEFFICIENTS };
 
 static const char task[] = "the exact value of the game";
 
-static void free_integers(fmpz *integers, size_t count, pb_context *ctx)
-{
-    for (size_t i = 0; integers && i < count; i++)
-        fmpz_clear(&integers[i]);
-    pb_free(integers, ctx);
-}
-
 bool pb_evaluation_init(pb_evaluation *evaluation, pb_board *board, pb_context *ctx)
 {
     *evaluation = (pb_evaluation){.board = board,
@@ -30,9 +23,9 @@ void pb_evaluation_clear(pb_evaluation *evaluation, pb_context *ctx)
 {
     if (!evaluation->board)
         return;
-    free_integers(evaluation->gains, evaluation->board->game->most_edges, ctx);
-    free_integers(evaluation->values, evaluation->board->game->most_states, ctx);
-    free_integers(evaluation->forms.items, evaluation->forms.count, ctx);
+    pb_integers_free(evaluation->gains, evaluation->board->game->most_edges, ctx);
+    pb_integers_free(evaluation->values, evaluation->board->game->most_states, ctx);
+    pb_integers_free(evaluation->forms.items, evaluation->forms.count, ctx);
     fmpz_clear(evaluation->denominator);
     for (size_t i = 0; i < PB_COUNT(evaluation->scratch); i++)
         fmpz_clear(evaluation->scratch[i]);
@@ -129,7 +122,7 @@ static bool solve_hubs(fmpz *numerators, fmpz_t denominator, const pb_evaluation
     return pb_system_solve_exact(numerators, denominator, &system, false, right, ctx);
 }
 
-/* Accounts for `count` numbers about as long as `typical`, each worked on once. */
+/* Accounts for `count` numbers of about `limbs`, each worked on once. */
 static bool account(const pb_evaluation *evaluation, size_t count, size_t limbs, pb_context *ctx)
 {
     enum { NEGLIGIBLE_LIMBS = 1 << 16, STEPS_PER_CALL = 4 };
@@ -190,23 +183,16 @@ static bool evaluate_through_hubs(pb_evaluation *evaluation, pb_context *ctx)
 static bool evaluate_whole(pb_evaluation *evaluation, pb_context *ctx)
 {
     const pb_board *board = evaluation->board;
-    size_t *first = PB_NEW(size_t, board->size + 1, ctx), count = 0;
+    size_t *first = PB_NEW(size_t, board->size + 1, ctx);
     uint32_t *columns = PB_NEW(uint32_t, board->inner_count, ctx);
     fmpz *weights = PB_NEW(fmpz, board->inner_count, ctx); /* shallow copies, as are the totals */
     fmpz *totals = PB_NEW(fmpz, board->size, ctx), *right = PB_NEW(fmpz, board->size, ctx);
     bool ok = first && columns && weights && totals && right;
+    if (ok)
+        pb_board_list_played(first, columns, weights, board);
     for (uint32_t i = 0; ok && i < board->size; i++) {
-        const pb_node *node = &board->nodes[i];
-        pb_edge_range played = pb_node_played(node);
-        for (uint32_t e = played.first; e < played.end; e++) {
-            if (board->edges[e].kind == PB_EDGE_INNER) {
-                columns[count] = board->edges[e].target;
-                weights[count++] = *pb_board_weight(board, node, e);
-            }
-        }
-        first[i + 1] = count;
-        totals[i] = *pb_board_total(board, node);
-        weigh_gains(&right[i], evaluation, node);
+        totals[i] = *pb_board_total(board, &board->nodes[i]);
+        weigh_gains(&right[i], evaluation, &board->nodes[i]);
     }
     pb_system system = {board->size, first, columns, weights, totals};
     ok = ok &&
@@ -217,7 +203,7 @@ static bool evaluate_whole(pb_evaluation *evaluation, pb_context *ctx)
     pb_free(columns, ctx);
     pb_free(weights, ctx);
     pb_free(totals, ctx);
-    free_integers(right, board->size, ctx);
+    pb_integers_free(right, board->size, ctx);
     return ok;
 }
 

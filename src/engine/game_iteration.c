@@ -1,6 +1,34 @@
 #include "engine/game_iteration.h"
 
+#include <math.h>
+
 #include "engine/game_graph.h"
+
+bool pb_guess_strategies(pb_estimate *estimate, const pb_evaluation *evaluation, pb_context *ctx)
+{
+    enum { LEAST_NODES = 32 };
+    pb_board *board = evaluation->board;
+    if (board->size < LEAST_NODES || !board->has_decisions)
+        return true;
+    if (!estimate->board && !pb_estimate_init(estimate, board, ctx))
+        return false;
+    fmpz_t largest;
+    fmpz_init(largest);
+    _fmpz_vec_height(largest, evaluation->gains, board->edge_count);
+    fmpz_add_ui(largest, largest, 1);
+    for (uint32_t e = 0; e < board->edge_count; e++) {
+        pb_real gain = pb_real_ratio(&evaluation->gains[e], largest);
+        estimate->gains[e] = isnan(gain) ? 0 : gain;
+    }
+    fmpz_clear(largest);
+    estimate->largest_gain = 1;
+    pb_estimate_restart(estimate);
+    bool solved;
+    if (!pb_estimate_solve(&solved, estimate, -1, ctx))
+        return false;
+    pb_board_make_proper(board, PB_ROLE_LEADER, PB_HOLD_NOBODY);
+    return true;
+}
 
 /* Moves each of the player's decisions to its best edge. A tie keeps the current edge: that is what
  * stops the leader from drifting into a cycle that earns nothing (proofs/games.md, lemma 2). */

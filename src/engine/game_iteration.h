@@ -2,7 +2,12 @@
 #ifndef PB_ENGINE_GAME_ITERATION_H
 #define PB_ENGINE_GAME_ITERATION_H
 
+#include "engine/game_estimate.h"
 #include "engine/game_evaluation.h"
+
+/* Seeds the iteration of a large board with the choices that are best in floats. `estimate` starts
+ * as all zeros and is set up on first use; the caller clears it. */
+bool pb_guess_strategies(pb_estimate *estimate, const pb_evaluation *evaluation, pb_context *ctx);
 
 /* Improves the choices until neither player can, leaving their values in the evaluation. It stops
  * early if it finds nodes of unbounded value: they are marked PB_SIDE_LOST and `is_bounded` is

@@ -92,4 +92,7 @@ bool pb_game_find_verdicts(bool *needs_exact_run, pb_game *game, pb_context *ctx
 bool pb_game_run_exact(fmpq_t value, pb_game *game, pb_context *ctx);
 bool pb_game_run_rounded(arb_t value, pb_game *game, slong bits, pb_context *ctx);
 
+/* The quickest enclosure, at a fixed precision. `found` is false if that does not suffice. */
+bool pb_game_run_floats(bool *found, arb_t value, pb_game *game, pb_context *ctx);
+
 #endif

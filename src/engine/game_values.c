@@ -23,6 +23,7 @@ typedef struct {
     stored_value *stored;
     pb_board board;
     pb_evaluation evaluation;
+    pb_estimate estimate;
 
     fmpz_t unit; /* the board's gains are over this denominator */
     uint32_t reduced_bits;
@@ -196,7 +197,8 @@ static bool solve_board(pass *p, pb_context *ctx)
         return true;
     }
     bool is_bounded, has_gamble = false;
-    if (!pb_iterate_strategies(&is_bounded, &p->evaluation, ctx))
+    if (!pb_guess_strategies(&p->estimate, &p->evaluation, ctx) ||
+        !pb_iterate_strategies(&is_bounded, &p->evaluation, ctx))
         return false;
     if (!is_bounded)
         return PB_FAIL(ctx, PB_INTERNAL, "a cycle of the game was bounded, and now is not");
@@ -264,6 +266,7 @@ static bool run(fmpq_t value, pass *p, pb_context *ctx)
         fmpz_clear(&p->stored[state].denominator);
     }
     pb_free(p->stored, ctx);
+    pb_estimate_clear(&p->estimate, ctx);
     pb_evaluation_clear(&p->evaluation, ctx);
     pb_board_clear(&p->board, ctx);
     fmpz_clear(p->unit);

@@ -134,9 +134,16 @@ static void spread_unbounded(pb_board *board, size_t component)
     give_verdict(board, PB_SIDE_WON, PB_VERDICT_UNBOUNDED);
 }
 
+typedef struct {
+    pb_evaluation evaluation;
+    pb_estimate estimate;
+    bool any_unbounded, rival_may_earn;
+} bound_search;
+
 /* Whether a value is bounded does not depend on the values at the exits, so these count as 0. */
-static bool find_unbounded_nodes(bool *found, pb_evaluation *evaluation, pb_context *ctx)
+static bool find_unbounded_nodes(bool *found, bound_search *search, pb_context *ctx)
 {
+    pb_evaluation *evaluation = &search->evaluation;
     const pb_board *board = evaluation->board;
     const fmpq *payoffs = board->game->payoffs;
     fmpz *unit = evaluation->scratch[0];
@@ -152,16 +159,12 @@ static bool find_unbounded_nodes(bool *found, pb_evaluation *evaluation, pb_cont
         fmpz_mul(&evaluation->gains[e], &evaluation->gains[e], fmpq_numref(payoff));
     }
     bool is_bounded;
-    if (!pb_iterate_strategies(&is_bounded, evaluation, ctx))
+    if (!pb_guess_strategies(&search->estimate, evaluation, ctx) ||
+        !pb_iterate_strategies(&is_bounded, evaluation, ctx))
         return false;
     *found = !is_bounded;
     return *found || pb_find_fair_gamble(found, evaluation, false, ctx);
 }
-
-typedef struct {
-    pb_evaluation evaluation;
-    bool any_unbounded, rival_may_earn;
-} bound_search;
 
 static bool judge_boundedness(bound_search *search, size_t component, pb_context *ctx)
 {
@@ -178,7 +181,7 @@ static bool judge_boundedness(bound_search *search, size_t component, pb_context
             return false;
         if (!game->may_earn[component])
             return true;
-        if (!find_unbounded_nodes(&found, &search->evaluation, ctx))
+        if (!find_unbounded_nodes(&found, search, ctx))
             return false;
         give_verdict(board, PB_SIDE_LOST, PB_VERDICT_UNBOUNDED);
         search->any_unbounded |= found;
@@ -199,6 +202,7 @@ static bool find_unbounded(bool *rival_may_earn, pb_board *board, pb_context *ct
     bool ok = pb_evaluation_init(&search.evaluation, board, ctx);
     for (size_t component = 0; ok && component < game->components->count; component++)
         ok = judge_boundedness(&search, component, ctx);
+    pb_estimate_clear(&search.estimate, ctx);
     pb_evaluation_clear(&search.evaluation, ctx);
     *rival_may_earn = search.rival_may_earn;
     return ok;

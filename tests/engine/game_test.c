@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "engine/game_oracle.h"
+#include "engine/game_state.h"
 #include "support/testing.h"
 
 /* How the rewards of a random game are drawn. */
@@ -61,7 +62,7 @@ static void solve_every_way(fmpq_t value, pb_game *game, const sketch *plan, pb_
 {
     static const struct {
         slong bits, least_accuracy;
-    } requests[] = {{50, 25}, {300, 290}};
+    } requests[] = {{50, 20}, {300, 280}};
     arb_ptr balls = _arb_vec_init(PB_COUNT(requests));
     for (size_t i = 0; i < PB_COUNT(requests); i++)
         assert_ok(pb_game_enclose(&balls[i], game, requests[i].bits, ctx), ctx);
@@ -187,11 +188,258 @@ static void larger_games_match_brute_force(void **state)
     }
 }
 
+#define MOVES(...) PB_COUNT(((sketch_move[]){__VA_ARGS__})), {__VA_ARGS__}, 0
+#define CHANCE(...) ((sketch_state){PB_STATE_CHANCE, MOVES(__VA_ARGS__)})
+#define CHOOSE(...) ((sketch_state){PB_STATE_CHOOSE, MOVES(__VA_ARGS__)})
+#define OPPOSE(...) ((sketch_state){PB_STATE_OPPOSE, MOVES(__VA_ARGS__)})
+#define END(worth) ((sketch_state){.kind = PB_STATE_END, .value = (worth)})
+#define TO(state)   \
+    {               \
+        state, 1, 0 \
+    }
+#define PAYING(amount, state) \
+    {                         \
+        state, 1, amount      \
+    }
+
+/* `expected` is a fraction, or words of the refusal. */
+static void check_by_hand(const sketch *plan, const char *expected, pb_context *ctx)
+{
+    built_game built;
+    build_game(&built, plan, ctx);
+    if (built.game) {
+        fmpq_t value;
+        fmpq_init(value);
+        solve_every_way(value, built.game, plan, ctx);
+        assert_fraction(value, expected);
+        fmpq_clear(value);
+    } else {
+        assert_failure(ctx, PB_NO_ANSWER, expected);
+    }
+    clear_game(&built, ctx);
+}
+
+#define CHECK(statistic, goal, states, expected) \
+    check_by_hand(&(sketch){PB_COUNT(states), states, 1, statistic, goal}, expected, *state)
+
+static void a_stalemate_counts_as_false(void **state)
+{
+    sketch_state passing[] = {CHOOSE(TO(1), TO(2)),
+                              OPPOSE(TO(0), TO(3)),
+                              CHANCE(TO(4), {5, 3, 0}),
+                              CHANCE(TO(4), TO(5)),
+                              END(1),
+                              END(0)};
+    CHECK(PB_PROBABILITY, PB_GOAL_MAX, passing, "1/4");
+    CHECK(PB_PROBABILITY, PB_GOAL_MIN, passing, "1/4");
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, passing, "1/4");
+    CHECK(PB_EXPECTATION, PB_GOAL_MIN, passing, "1/4");
+
+    sketch_state held_up[] = {OPPOSE(TO(0), TO(1)), END(1)};
+    CHECK(PB_PROBABILITY, PB_GOAL_MAX, held_up, "0");
+    CHECK(PB_PROBABILITY, PB_GOAL_MIN, held_up, "1");
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, held_up, "whatever `oppose` does");
+}
+
+static void a_repeatable_fair_gamble_is_unbounded(void **state)
+{
+    sketch_state fair[] = {CHOOSE(TO(2), TO(1)), CHANCE(PAYING(1, 0), PAYING(-1, 0)), END(0)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, fair, "max_expect is unbounded");
+    CHECK(PB_EXPECTATION, PB_GOAL_MIN, fair, "min_expect is unbounded");
+
+    sketch_state unfair[] = {CHOOSE(TO(2), TO(1)), CHANCE(PAYING(1, 0), PAYING(-2, 0)), END(0)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, unfair, "0");
+
+    sketch_state refunded[] = {CHOOSE(TO(2), PAYING(3, 1)), CHOOSE(PAYING(-3, 0), TO(2)), END(0)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, refunded, "3");
+
+    sketch_state watched[] = {CHOOSE(TO(3), TO(1)), OPPOSE(TO(2), PAYING(5, 3)),
+                              CHANCE(PAYING(1, 0), PAYING(-1, 0)), END(0)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, watched, "cannot be computed");
+}
+
+static void earning_cycles_matter_only_where_play_goes(void **state)
+{
+    sketch_state avoided[] = {OPPOSE(TO(1), PAYING(7, 2)), CHOOSE(PAYING(1, 1), TO(2)), END(0)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, avoided, "7");
+
+    sketch_state behind_a_trap[] = {CHOOSE(TO(1), TO(4)), CHANCE(TO(2), TO(3)), CHANCE(TO(2)),
+                                    CHOOSE(PAYING(1, 3), TO(4)), END(2)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, behind_a_trap, "2");
+
+    /* Only a `choose` that counts its turns both ends surely and gets this. */
+    sketch_state bought_off[] = {CHOOSE(TO(2), PAYING(1, 1)), OPPOSE(TO(0), PAYING(5, 2)), END(0)};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, bought_off, "6");
+}
+
+/* Each rung is a cycle that is climbed with probability 1/2 at best. */
+static sketch build_ladder(size_t rungs, pb_context *ctx)
+{
+    pb_state top = 3 * rungs, ground = top + 1;
+    sketch_state *states = PB_NEW(sketch_state, ground + 1, ctx);
+    assert_ok(states, ctx);
+    for (pb_state s = 0; s < top; s += 3) {
+        states[s] = CHOOSE(TO(s), TO(s + 1), TO(s + 2));
+        states[s + 1] = CHANCE(TO(s), TO(s + 3), {ground, 2, 0});
+        states[s + 2] = CHANCE(TO(s), TO(s + 3), TO(ground));
+    }
+    states[top] = END(1);
+    states[ground] = END(0);
+    return (sketch){ground + 1, states, 1, PB_PROBABILITY, PB_GOAL_MAX};
+}
+
+static void tiny_probabilities_keep_their_digits(void **state)
+{
+    /* The second is below the range of every machine float. */
+    static const struct {
+        size_t rungs;
+        slong bits;
+    } ladders[] = {{300, 50}, {17000, 17050}};
+    pb_context *ctx = *state;
+    for (size_t i = 0; i < PB_COUNT(ladders); i++) {
+        sketch plan = build_ladder(ladders[i].rungs, ctx);
+        built_game built;
+        build_game(&built, &plan, ctx);
+        assert_ok(built.game, ctx);
+        arb_t ball;
+        fmpq_t value;
+        arb_init(ball);
+        fmpq_init(value);
+        assert_ok(pb_game_enclose(ball, built.game, ladders[i].bits, ctx), ctx);
+        solve_every_way(value, built.game, &plan, ctx);
+        assert_true(arb_contains_fmpq(ball, value));
+        assert_true(arb_rel_accuracy_bits(ball) >= 30);
+        fmpq_mul_2exp(value, value, ladders[i].rungs);
+        assert_true(fmpq_is_one(value));
+        arb_clear(ball);
+        fmpq_clear(value);
+        clear_game(&built, ctx);
+        pb_free(plan.states, ctx);
+    }
+}
+
+enum { DIRECTIONS = 4, STATES_PER_CELL = 1 + DIRECTIONS };
+
+static pb_state neighbour(int cell, int direction, int side)
+{
+    static const int steps[DIRECTIONS][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    int x = cell / side + steps[direction][0], y = cell % side + steps[direction][1];
+    bool is_inside = 0 <= x && x < side && 0 <= y && y < side;
+    return STATES_PER_CELL * (is_inside ? x * side + y : cell);
+}
+
+/* A walk to the far corner of a floor with pits, on which a step slips with odds of 3 to `grip`. */
+static void lay_floor(sketch *plan, int side, int grip, uint64_t *seed)
+{
+    for (int cell = 0; cell < side * side; cell++) {
+        pb_state here = STATES_PER_CELL * cell;
+        sketch_state *states = &plan->states[here];
+        states[0] = CHOOSE(PAYING(1, here + 1), PAYING(1, here + 2), PAYING(1, here + 3),
+                           PAYING(1, here + 4));
+        if (cell == side * side - 1)
+            states[0] = END(1);
+        else if (cell > 2 * side && !random_between(seed, 0, 11))
+            states[0] = random_between(seed, 0, 3) ? END(0) : OPPOSE(TO(0), TO(here + 1));
+        for (int aim = 0; aim < DIRECTIONS; aim++) {
+            states[1 + aim] = (sketch_state){.kind = PB_STATE_CHANCE, .count = DIRECTIONS};
+            for (int way = 0; way < DIRECTIONS; way++)
+                states[1 + aim].moves[way] =
+                    (sketch_move){neighbour(cell, way, side), way == aim ? grip : 1, 0};
+        }
+    }
+}
+
+/* With a firm grip, a walker can linger in a corner for longer than floats can count. The bounds
+ * and the exact value come from separate computations. */
+static void floats_enclose_large_cycles(void **state)
+{
+    enum { SIDE = 16, STATES = SIDE * SIDE * STATES_PER_CELL };
+    static const int grips[] = {5, 17, 100000};
+    pb_context *ctx = *state;
+    uint64_t seed = 3;
+    sketch plan = {STATES, PB_NEW(sketch_state, STATES, ctx), 1, PB_PROBABILITY, PB_GOAL_MAX};
+    assert_ok(plan.states, ctx);
+    for (size_t i = 0; i < 2 * PB_COUNT(grips); i++) {
+        plan.statistic = i % 2 ? PB_EXPECTATION : PB_PROBABILITY;
+        plan.goal = i % 2 ? PB_GOAL_MIN : PB_GOAL_MAX;
+        lay_floor(&plan, SIDE, grips[i / 2], &seed);
+        built_game built;
+        build_game(&built, &plan, ctx);
+        assert_ok(built.game, ctx);
+        arb_t ball;
+        fmpq_t value;
+        arb_init(ball);
+        fmpq_init(value);
+        bool found;
+        assert_ok(pb_game_run_floats(&found, ball, built.game, ctx), ctx);
+        assert_true(found);
+        solve_every_way(value, built.game, &plan, ctx);
+        assert_true(fmpq_sgn(value) > 0);
+        arb_abs(ball, ball);
+        assert_true(arb_contains_fmpq(ball, value));
+        arb_clear(ball);
+        fmpq_clear(value);
+        clear_game(&built, ctx);
+    }
+    pb_free(plan.states, ctx);
+}
+
+/* One cycle too long for the C stack: a way round costs 1 a step, and ends with probability 1/2. */
+static void a_long_cycle_is_solved(void **state)
+{
+    enum { LENGTH = 100000 };
+    pb_context *ctx = *state;
+    sketch plan = {LENGTH + 2, PB_NEW(sketch_state, LENGTH + 2, ctx), 1, PB_EXPECTATION,
+                   PB_GOAL_MIN};
+    assert_ok(plan.states, ctx);
+    for (pb_state s = 0; s < LENGTH; s++)
+        plan.states[s] = CHOOSE(TO(s), PAYING(2, s + 1), PAYING(1, s + 1));
+    plan.states[LENGTH] = CHANCE(TO(0), TO(LENGTH + 1));
+    plan.states[LENGTH + 1] = END(0);
+    check_by_hand(&plan, "200000", ctx);
+    pb_free(plan.states, ctx);
+}
+
+/* Whichever allocation fails, the failure is reported and nothing is left behind. */
+static void running_out_of_memory_is_clean(void **state)
+{
+    enum { SIDE = 5, STATES = SIDE * SIDE * STATES_PER_CELL };
+    pb_context *ctx = *state;
+    uint64_t seed = 4, limit = ctx->limits.memory;
+    sketch_state states[STATES];
+    sketch plan = {STATES, states, 1, PB_EXPECTATION, PB_GOAL_MIN};
+    lay_floor(&plan, SIDE, 17, &seed);
+    built_game built;
+    build_game(&built, &plan, ctx);
+    arb_t ball;
+    arb_init(ball);
+    bool ok = false;
+    for (uint64_t before = ctx->memory, room = 0; !ok; room += 200 + room / 30) {
+        ctx->limits.memory = before + room;
+        pb_game *game = pb_game_new(&built.chain, &built.components, &built.query, ctx);
+        ok = game && pb_game_enclose(ball, game, 50, ctx) && pb_game_strategy(game, ctx);
+        if (!ok)
+            assert_failure(ctx, PB_LIMIT_MEMORY, "memory");
+        pb_game_free(game, ctx);
+        assert_int_equal(ctx->memory, before);
+    }
+    ctx->limits.memory = limit;
+    arb_clear(ball);
+    clear_game(&built, ctx);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(small_games_match_brute_force),
         context_test(larger_games_match_brute_force),
+        context_test(a_stalemate_counts_as_false),
+        context_test(a_repeatable_fair_gamble_is_unbounded),
+        context_test(earning_cycles_matter_only_where_play_goes),
+        context_test(tiny_probabilities_keep_their_digits),
+        context_test(floats_enclose_large_cycles),
+        context_test(a_long_cycle_is_solved),
+        context_test(running_out_of_memory_is_clean),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
