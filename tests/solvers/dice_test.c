@@ -109,12 +109,16 @@ static void check_approximations(pb_source source, const fmpq_t truth, pb_contex
     assert_true(arb_contains_fmpq(ball, truth));
     assert_true(arb_rel_accuracy_bits(ball) >= 60);
     const pb_contest *contest = source.self;
-    /* At low precision the bounds on what is left out are most of the radius. */
     for (slong bits = 2; bits <= 200 && contest->shape == PB_BETWEEN_ZERO_AND_ONE; bits *= 10) {
         pb_enclosure_plan plan = pb_plan_enclosure(contest, bits);
         assert_ok(pb_enclose_contest(ball, contest, &plan, ctx), ctx);
         assert_true(arb_contains_fmpq(ball, truth));
         assert_true(arb_rel_accuracy_bits(ball) >= bits - 2);
+        /* With too few terms, only the bound on the others keeps the truth inside. */
+        plan.first += (plan.last - plan.first) / 6;
+        plan.last -= (plan.last - plan.first) / 4;
+        assert_ok(pb_enclose_contest(ball, contest, &plan, ctx), ctx);
+        assert_true(arb_contains_fmpq(ball, truth));
     }
     arb_clear(ball);
 }
