@@ -20,6 +20,7 @@ manual += docs/duel-race.md
 manual += docs/engine.md
 manual += docs/numbers.md
 manual += docs/verify.md
+manual += docs/frenzy.md
 
 include src/base/local.mk
 include src/number/local.mk
