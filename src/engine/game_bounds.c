@@ -170,8 +170,9 @@ static pb_real find_widest_exit(const pass *p)
 static bool is_flat(const pass *p, const pb_node *node, pb_real flatness)
 {
     pb_edges edges = pb_chain_edges(p->game->chain, node->state);
+    pb_real most = p->bounds[node->state][LOWER] + flatness;
     for (size_t k = 0; k < edges.count; k++)
-        if (!(edge_bound(p, &edges, k, LOWER) <= p->bounds[node->state][LOWER] + flatness))
+        if (p->payoffs[edges.rewards[k]] != 0 || p->bounds[edges.targets[k]][LOWER] > most)
             return false;
     return true;
 }

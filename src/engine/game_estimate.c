@@ -180,6 +180,14 @@ static bool is_tangled(const pb_board *board)
     return board->hub_count > PB_MOST_ESTIMATED_HUBS;
 }
 
+/* Sweeps from values that are too high can settle on choices that stall. */
+static void undo_stalling(const iteration *it)
+{
+    pb_board_make_proper(it->board, PB_ROLE_LEADER,
+                         it->frees_rival ? PB_HOLD_NOBODY : PB_HOLD_RIVAL);
+    it->estimate->factors.is_current = false;
+}
+
 static bool iterate(bool *solved, const iteration *it, pb_context *ctx)
 {
     /* Rounding can make the iteration go round in circles. */
@@ -194,10 +202,13 @@ static bool iterate(bool *solved, const iteration *it, pb_context *ctx)
         if (it->frees_rival && improve(it, PB_ROLE_RIVAL)) {
             pb_board_order(board);
         } else if (improve(it, PB_ROLE_LEADER)) {
-            if (!is_tangled(board))
+            if (is_tangled(board)) {
+                if (!relax(solved, it, n_sqrt(board->size) / 2, ctx))
+                    return false;
+                undo_stalling(it);
+            } else if (!bias_changed) {
                 sweep(it, false);
-            else if (!relax(solved, it, n_sqrt(board->size) / 2, ctx))
-                return false;
+            }
             pb_board_order(board);
         } else {
             *solved = !bias_changed;
@@ -230,9 +241,7 @@ bool pb_estimate_solve(bool *solved, pb_estimate *estimate, pb_real margin, pb_c
         if (board->has_decisions) {
             if (is_first)
                 pb_estimate_head_for_exits(estimate);
-            pb_board_make_proper(board, PB_ROLE_LEADER,
-                                 it.frees_rival ? PB_HOLD_NOBODY : PB_HOLD_RIVAL);
-            estimate->factors.is_current = false;
+            undo_stalling(&it);
             pb_board_order(board);
         }
     }

@@ -17,6 +17,19 @@ static int random_reward(uint64_t *seed, reward_style style, pb_goal goal)
     return random_between(seed, 0, 1) ? 1 : -1;
 }
 
+/* Cycles that the start cannot reach are no part of a chain. */
+static void end_unreachable_states(const sketch *plan)
+{
+    uint64_t reached = 1;
+    for (size_t round = 0; round < plan->size; round++)
+        for (size_t s = 0; s < plan->size; s++)
+            for (uint32_t k = 0; (reached >> s & 1) && k < plan->states[s].count; k++)
+                reached |= (uint64_t)1 << plan->states[s].moves[k].target;
+    for (size_t s = 0; s < plan->size; s++)
+        if (!(reached >> s & 1))
+            plan->states[s] = (sketch_state){.kind = PB_STATE_END};
+}
+
 /* Small weights and values, so that ties, stalling and fair gambles are common. */
 static sketch random_sketch(sketch_state *states, size_t size, size_t most_decisions,
                             uint64_t *seed)
@@ -46,6 +59,7 @@ static sketch random_sketch(sketch_state *states, size_t size, size_t most_decis
             state->moves[k].reward = random_reward(seed, style, plan.goal);
         }
     }
+    end_unreachable_states(&plan);
     return plan;
 }
 
