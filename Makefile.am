@@ -16,6 +16,7 @@ EXTRA_DIST += proofs
 dist_doc_DATA = $(manual)
 manual = README.md
 manual += docs/commands.md
+manual += docs/decisions.md
 manual += docs/duel-race.md
 manual += docs/engine.md
 manual += docs/numbers.md
