@@ -1,5 +1,6 @@
 #include "chain/chain.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool pb_chain_init(pb_chain *chain, pb_context *ctx)
@@ -79,4 +80,16 @@ bool pb_chain_add_state(pb_chain *chain, uint32_t row, const pb_state *targets, 
         memcpy(chain->targets.items + chain->targets.count, targets, count * sizeof *targets);
     chain->targets.count += count;
     return PB_PUSH(chain->row_of, row, ctx);
+}
+
+static int compare_cells(const void *a, const void *b)
+{
+    uint32_t first = ((const pb_gain *)a)->cell, second = ((const pb_gain *)b)->cell;
+    return (first > second) - (first < second);
+}
+
+void pb_sort_gains(pb_gain *gains, size_t count)
+{
+    if (count > 1)
+        qsort(gains, count, sizeof *gains, compare_cells);
 }

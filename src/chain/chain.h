@@ -36,6 +36,9 @@ typedef struct {
 
 enum { PB_NO_REWARD = 0 };
 
+/* By cell. */
+void pb_sort_gains(pb_gain *gains, size_t count);
+
 /* Edges of one state may share a target, and may lead back to the state. */
 typedef struct {
     PB_VECTOR(uint32_t) row_of;   /* by state */

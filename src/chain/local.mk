@@ -1,5 +1,15 @@
+libprobity_a_SOURCES += src/chain/catalogue.c
 libprobity_a_SOURCES += src/chain/chain.c
 libprobity_a_SOURCES += src/chain/chain.h
 libprobity_a_SOURCES += src/chain/components.c
 libprobity_a_SOURCES += src/chain/components.h
+libprobity_a_SOURCES += src/chain/draft.c
+libprobity_a_SOURCES += src/chain/draft.h
+libprobity_a_SOURCES += src/chain/explore.c
+libprobity_a_SOURCES += src/chain/explore.h
+libprobity_a_SOURCES += src/chain/keys.c
+libprobity_a_SOURCES += src/chain/keys.h
+libprobity_a_SOURCES += src/chain/merging.h
+libprobity_a_SOURCES += src/chain/packing.c
+libprobity_a_SOURCES += src/chain/packing.h
 libprobity_a_SOURCES += src/chain/query.h

@@ -1,0 +1,218 @@
+#include "chain/draft.h"
+
+/* Up to this many edges, a scan finds an equal one sooner than an index would. */
+enum { FEW_EDGES = 16 };
+
+static bool pack_gain(pb_bytes *bytes, uint32_t cell, const fmpq_t amount, pb_context *ctx)
+{
+    return fmpq_is_zero(amount) ||
+           (pb_pack_word(bytes, cell, ctx) && pb_pack_fraction(bytes, amount, ctx));
+}
+
+/* One sum per cell, in the order of the cells, so that equal rewards pack alike. */
+static bool pack_reward(pb_draft *draft, const pb_passage *passage, pb_context *ctx)
+{
+    size_t count = passage->gain_count;
+    if (count == 1)
+        return pack_gain(&draft->keys, passage->gains->cell, &passage->gains->amount, ctx);
+    if (!PB_RESERVE(draft->gains, count, ctx))
+        return false;
+    pb_gain *gains = memcpy(draft->gains.items, passage->gains, count * sizeof *gains);
+    pb_sort_gains(gains, count);
+    fmpq_t sum;
+    fmpq_init(sum);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        fmpq_add(sum, sum, &gains[i].amount);
+        if (i + 1 == count || gains[i + 1].cell != gains[i].cell) {
+            ok = pack_gain(&draft->keys, gains[i].cell, sum, ctx);
+            fmpq_zero(sum);
+        }
+    }
+    fmpq_clear(sum);
+    return ok;
+}
+
+static pb_key identity(const pb_draft *draft, const pb_draft_edge *edge)
+{
+    return (pb_key){draft->keys.items + edge->offset, edge->key_length + edge->reward_length};
+}
+
+static bool same_edge(const pb_draft *draft, const pb_draft_edge *a, const pb_draft_edge *b)
+{
+    return a->hash == b->hash && pb_key_equal(identity(draft, a), identity(draft, b));
+}
+
+/* The slot that holds an edge equal to `edge`, counted from 1 in its row, or where it belongs. */
+static uint32_t *index_slot(const pb_draft *draft, const pb_draft_edge *edge)
+{
+    const pb_draft_edge *row = draft->edges.items + draft->first_edge;
+    size_t mask = draft->index.count - 1;
+    size_t at = (edge->reward_length ? pb_key_hash(identity(draft, edge)) : edge->hash) & mask;
+    while (draft->index.items[at] && !same_edge(draft, edge, &row[draft->index.items[at] - 1]))
+        at = (at + 1) & mask;
+    return &draft->index.items[at];
+}
+
+static bool rebuild_index(pb_draft *draft, size_t edge_count, pb_context *ctx)
+{
+    size_t size = 8 * edge_count;
+    draft->index.count = 0;
+    if (!PB_RESERVE(draft->index, size, ctx))
+        return false;
+    memset(draft->index.items, 0, size * sizeof *draft->index.items);
+    draft->index.count = size;
+    for (uint32_t i = 0; i < edge_count; i++)
+        *index_slot(draft, &draft->edges.items[draft->first_edge + i]) = i + 1;
+    return true;
+}
+
+/* The row's edge that equals the candidate just past its end; the candidate itself if none does. */
+static pb_draft_edge *find_equal(pb_draft *draft, pb_context *ctx)
+{
+    pb_draft_edge *row = draft->edges.items + draft->first_edge;
+    size_t count = draft->edges.count - draft->first_edge;
+    if (count < FEW_EDGES) {
+        size_t i = 0;
+        while (i < count && !same_edge(draft, &row[i], &row[count]))
+            i++;
+        return &row[i];
+    }
+    /* The count is a power of two whenever this holds, and so is the index's size. */
+    if (2 * count >= draft->index.count && !rebuild_index(draft, count, ctx))
+        return NULL;
+    uint32_t *slot = index_slot(draft, &row[count]);
+    if (!*slot)
+        *slot = (uint32_t)count + 1;
+    return &row[*slot - 1];
+}
+
+static void widen_denominator(pb_draft *draft, const fmpz_t denominator)
+{
+    fmpz_t factor;
+    fmpz_init(factor);
+    fmpz_gcd(factor, &draft->denominator, denominator);
+    fmpz_divexact(factor, denominator, factor);
+    fmpz_mul(&draft->denominator, &draft->denominator, factor);
+    for (size_t i = draft->first_edge; i < draft->edges.count; i++)
+        fmpz_mul(&draft->edges.items[i].weight, &draft->edges.items[i].weight, factor);
+    fmpz_clear(factor);
+}
+
+static void add_weight(pb_draft *draft, fmpz_t weight, const pb_passage *passage)
+{
+    fmpz common = draft->denominator, own = *passage->denominator;
+    /* No weight exceeds the denominator, so all are machine words if that is. */
+    if (!COEFF_IS_MPZ(common) && !COEFF_IS_MPZ(own) && (common == own || common % own == 0)) {
+        *weight += *passage->numerator * (common == own ? 1 : common / own);
+        return;
+    }
+    if (!fmpz_divisible(&draft->denominator, passage->denominator))
+        widen_denominator(draft, passage->denominator);
+    fmpz_t scale;
+    fmpz_init(scale);
+    fmpz_divexact(scale, &draft->denominator, passage->denominator);
+    fmpz_addmul(weight, scale, passage->numerator);
+    fmpz_clear(scale);
+}
+
+bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_passage *passage,
+                       pb_context *ctx)
+{
+    size_t key_end = draft->keys.count;
+    if ((passage->gain_count && !pack_reward(draft, passage, ctx)) ||
+        !PB_RESERVE(draft->edges, 1, ctx))
+        return false;
+    if (draft->edges.count == draft->first_edge)
+        fmpz_set(&draft->denominator, passage->denominator);
+    pb_draft_edge *candidate = &draft->edges.items[draft->edges.count];
+    *candidate = (pb_draft_edge){.offset = key_start,
+                                 .key_length = (uint32_t)(key_end - key_start),
+                                 .reward_length = (uint32_t)(draft->keys.count - key_end)};
+    candidate->hash = pb_key_hash(pb_draft_key(draft, candidate));
+    pb_draft_edge *edge = find_equal(draft, ctx);
+    if (!edge)
+        return false;
+    if (edge == candidate) {
+        draft->edges.count++;
+    } else {
+        edge->repeats++;
+        draft->keys.count = key_start;
+    }
+    add_weight(draft, &edge->weight, passage);
+    return true;
+}
+
+static void reduce_weights(pb_draft_edge *edges, size_t count, pb_state_kind kind)
+{
+    if (kind != PB_STATE_CHANCE) {
+        for (size_t i = 0; i < count; i++)
+            fmpz_one(&edges[i].weight);
+        return;
+    }
+    fmpz_t divisor;
+    fmpz_init_set(divisor, &edges[0].weight);
+    for (size_t i = 1; i < count && !fmpz_is_one(divisor); i++)
+        fmpz_gcd(divisor, divisor, &edges[i].weight);
+    for (size_t i = 0; i < count && !fmpz_is_one(divisor); i++)
+        fmpz_divexact(&edges[i].weight, &edges[i].weight, divisor);
+    fmpz_clear(divisor);
+}
+
+static bool pack_edge(pb_draft *draft, const pb_draft_edge *edge, pb_context *ctx)
+{
+    pb_bytes *packed = &draft->packed_rows;
+    if (!pb_pack_integer(packed, &edge->weight, ctx) ||
+        !pb_pack_word(packed, edge->reward_length, ctx))
+        return false;
+    if (!edge->reward_length)
+        return true;
+    if (!PB_RESERVE(*packed, edge->reward_length, ctx))
+        return false;
+    memcpy(packed->items + packed->count, draft->keys.items + edge->offset + edge->key_length,
+           edge->reward_length);
+    packed->count += edge->reward_length;
+    return true;
+}
+
+bool pb_draft_finish_row(pb_draft *draft, pb_state_kind kind, pb_context *ctx)
+{
+    pb_bytes *packed = &draft->packed_rows;
+    pb_draft_row row = {.offset = packed->count,
+                        .edge_count = draft->edges.count - draft->first_edge};
+    if (row.edge_count)
+        reduce_weights(draft->edges.items + draft->first_edge, row.edge_count, kind);
+    if (!pb_pack_word(packed, kind, ctx) || !pb_pack_word(packed, row.edge_count, ctx))
+        return false;
+    for (; draft->first_edge < draft->edges.count; draft->first_edge++) {
+        pb_draft_edge *edge = &draft->edges.items[draft->first_edge];
+        if (!pack_edge(draft, edge, ctx))
+            return false;
+        fmpz_zero(&edge->weight);
+    }
+    draft->index.count = 0;
+    row.length = packed->count - row.offset;
+    row.hash = pb_key_hash((pb_key){packed->items + row.offset, row.length});
+    return PB_PUSH(draft->rows, row, ctx);
+}
+
+void pb_draft_reset(pb_draft *draft)
+{
+    for (size_t i = draft->first_edge; i < draft->edges.count; i++)
+        fmpz_clear(&draft->edges.items[i].weight);
+    draft->keys.count = draft->packed_rows.count = draft->edges.count = draft->rows.count = 0;
+    draft->first_edge = draft->index.count = 0;
+}
+
+void pb_draft_clear(pb_draft *draft, pb_context *ctx)
+{
+    pb_draft_reset(draft);
+    fmpz_clear(&draft->denominator);
+    pb_free(draft->keys.items, ctx);
+    pb_free(draft->packed_rows.items, ctx);
+    pb_free(draft->edges.items, ctx);
+    pb_free(draft->rows.items, ctx);
+    pb_free(draft->index.items, ctx);
+    pb_free(draft->gains.items, ctx);
+    *draft = (pb_draft){0};
+}
