@@ -1,0 +1,365 @@
+/* Scopes. Variables and functions have separate names, so `len(len)` is well formed. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/suggest.h"
+#include "model/check/check.h"
+
+enum { BUCKETS = 1024 };
+
+typedef struct {
+    pb_tree *tree;
+    const pb_script *script;
+    pb_symbol *variables[BUCKETS];
+    PB_VECTOR(pb_symbol *) visible;
+    uint32_t functions[BUCKETS], *next_function; /* chains of numbers, plus 1 */
+    pb_function *function;                       /* the one being resolved */
+    unsigned blocks, loops;                      /* around the node being resolved */
+    pb_context *ctx;
+} resolver;
+
+static bool resolve(resolver *r, pb_node *node);
+
+static size_t bucket(const resolver *r, pb_span name)
+{
+    return pb_hash_bytes(r->script->text + name.start, name.end - name.start) % BUCKETS;
+}
+
+static pb_symbol *find_variable(const resolver *r, pb_span name)
+{
+    pb_symbol *symbol = r->variables[bucket(r, name)];
+    while (symbol && !pb_spans_match(r->script, symbol->name, name))
+        symbol = symbol->shadowed;
+    return symbol;
+}
+
+static pb_function *find_function(const resolver *r, pb_span name)
+{
+    for (uint32_t at = r->functions[bucket(r, name)]; at; at = r->next_function[at - 1])
+        if (pb_spans_match(r->script, r->tree->functions[at - 1].definition->name, name))
+            return &r->tree->functions[at - 1];
+    return NULL;
+}
+
+static const pb_builtin *find_builtin(const resolver *r, pb_span name)
+{
+    for (const pb_builtin *builtin = pb_builtins; builtin->name; builtin++)
+        if (pb_span_is(r->script, name, builtin->name))
+            return builtin;
+    return NULL;
+}
+
+static bool show(resolver *r, pb_symbol *symbol)
+{
+    pb_symbol **head = &r->variables[bucket(r, symbol->name)];
+    symbol->shadowed = *head;
+    *head = symbol;
+    if (!PB_PUSH(r->visible, symbol, r->ctx))
+        return false;
+    symbol->number = r->tree->globals.count;
+    return !symbol->top_level || PB_PUSH(r->tree->globals, symbol, r->ctx);
+}
+
+static void hide_since(resolver *r, size_t count)
+{
+    while (r->visible.count > count) {
+        const pb_symbol *symbol = r->visible.items[--r->visible.count];
+        r->variables[bucket(r, symbol->name)] = symbol->shadowed;
+    }
+}
+
+typedef enum { ORDINARY, LOOP_VARIABLE, GENERATOR_VARIABLE, PARAMETER } binding_role;
+
+static bool may_hide(const resolver *r, const pb_symbol *other, binding_role role)
+{
+    if (role == GENERATOR_VARIABLE || other == &r->tree->case_number)
+        return true;
+    /* A function sees the top-level variables below it, but they must not break its own names. */
+    return other->top_level && r->function &&
+           (role == PARAMETER || other->name.start > r->function->definition->span.start);
+}
+
+static bool declare(resolver *r, pb_node *binding, binding_role role)
+{
+    const pb_symbol *other = find_variable(r, binding->name);
+    if (other && !may_hide(r, other, role))
+        return PB_REJECT(r->ctx, r->script, binding->name, "%.*s is already declared, on line %zu",
+                         PB_SPELLING(r->script, binding->name),
+                         pb_script_line(r->script, other->name));
+    binding->kind = PB_NODE_BINDING;
+    binding->symbol = pb_arena_allocate(&r->tree->arena, sizeof *binding->symbol, r->ctx);
+    if (!binding->symbol)
+        return false;
+    *binding->symbol = (pb_symbol){.name = binding->name,
+                                   .top_level = role == ORDINARY && r->blocks == 0,
+                                   .read_only = role == LOOP_VARIABLE || role == GENERATOR_VARIABLE,
+                                   .fixed_levels = SIZE_MAX};
+    return show(r, binding->symbol);
+}
+
+static void offer(pb_suggestion *suggestion, const resolver *r, pb_span name)
+{
+    pb_suggestion_offer(suggestion, r->script->text + name.start, name.end - name.start);
+}
+
+static bool reject_unknown(const resolver *r, const pb_node *node)
+{
+    bool call = node->kind == PB_NODE_CALL;
+    if (call ? find_variable(r, node->name) != NULL
+             : find_function(r, node->name) || find_builtin(r, node->name))
+        return PB_REJECT(r->ctx, r->script, node->name, "%.*s is %s",
+                         PB_SPELLING(r->script, node->name),
+                         call ? "a variable, not a function; an index stands in [ ]"
+                              : "a function, and no variable has that name");
+    pb_suggestion near;
+    pb_suggestion_init(&near, r->script->text + node->name.start,
+                       node->name.end - node->name.start);
+    for (size_t i = r->visible.count; !call && i-- > 0;)
+        offer(&near, r, r->visible.items[i]->name);
+    if (!call) {
+        pb_suggestion_offer(&near, "true", strlen("true"));
+        pb_suggestion_offer(&near, "false", strlen("false"));
+    }
+    for (size_t i = 0; call && i < r->tree->function_count; i++)
+        offer(&near, r, r->tree->functions[i].definition->name);
+    for (const pb_builtin *builtin = pb_builtins; call && builtin->name; builtin++)
+        pb_suggestion_offer(&near, builtin->name, strlen(builtin->name));
+    const char *kind = call ? "function" : "variable";
+    if (near.best)
+        return PB_REJECT(r->ctx, r->script, node->name, "unknown %s %.*s; did you mean %.*s?", kind,
+                         PB_SPELLING(r->script, node->name), (int)near.best_length, near.best);
+    return PB_REJECT(r->ctx, r->script, node->name, "unknown %s %.*s%s", kind,
+                     PB_SPELLING(r->script, node->name),
+                     call ? "" : "; `var` declares one, for the rest of its block");
+}
+
+static bool resolve_name(resolver *r, pb_node *node)
+{
+    node->symbol = find_variable(r, node->name);
+    if (!node->symbol)
+        return reject_unknown(r, node);
+    return !r->function || !node->symbol->top_level ||
+           PB_PUSH(r->function->globals, node->symbol, r->ctx);
+}
+
+static bool resolve_children(resolver *r, pb_node *node, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        if (!resolve(r, node->child[i]))
+            return false;
+    return true;
+}
+
+static bool check_arity(const resolver *r, const pb_node *call, unsigned fewest, unsigned most)
+{
+    if (call->count >= fewest && call->count <= most)
+        return true;
+    unsigned bound = call->count < fewest ? fewest : most;
+    const char *manner = fewest == most ? "" : call->count < fewest ? "at least " : "at most ";
+    bool wants_list = call->builtin && call->count > most &&
+                      call->builtin->kind != PB_BUILTIN_OPERATION && !call->builtin->effects;
+    return PB_REJECT(r->ctx, r->script, call->span, "%.*s takes %s%u argument%s, not %u%s",
+                     PB_SPELLING(r->script, call->name), manner, bound, bound == 1 ? "" : "s",
+                     call->count, wants_list ? "; a list of items stands in [ ]" : "");
+}
+
+static bool resolve_call(resolver *r, pb_node *call)
+{
+    call->function = find_function(r, call->name);
+    call->builtin = call->function ? NULL : find_builtin(r, call->name);
+    call->detail = (int)r->tree->globals.count;
+    if (call->builtin)
+        return check_arity(r, call, call->builtin->fewest, call->builtin->most);
+    if (!call->function)
+        return reject_unknown(r, call);
+    unsigned parameters = call->function->definition->count - 1;
+    uint32_t number = (uint32_t)(call->function - r->tree->functions);
+    return check_arity(r, call, parameters, parameters) &&
+           (!r->function || PB_PUSH(r->function->callees, number, r->ctx));
+}
+
+static bool note_write(const resolver *r, const pb_node *target)
+{
+    pb_symbol *symbol = pb_root_symbol(target);
+    if (target->kind == PB_NODE_BINDING)
+        return true;
+    symbol->assigned = true;
+    return !symbol->read_only ||
+           PB_REJECT(r->ctx, r->script, target->span, "%s %.*s is read-only",
+                     symbol == &r->tree->case_number ? "the number" : "the loop variable",
+                     PB_SPELLING(r->script, symbol->name));
+}
+
+static bool resolve_each(resolver *r, pb_node *each, binding_role role)
+{
+    return resolve(r, each->child[0]) && declare(r, each->child[1], role);
+}
+
+/* The target is declared before its subscripts, whose variables end with the item. */
+static bool resolve_read_item(resolver *r, pb_node *item)
+{
+    pb_node *target = item->child[0];
+    bool declares = !find_variable(r, target->name);
+    for (size_t i = 1; i + 1 < item->count; i++)
+        declares &= pb_subscript_range(item->child[i]) != NULL;
+    if (!(declares ? declare(r, target, ORDINARY) : resolve(r, target) && note_write(r, target)))
+        return false;
+    size_t visible = r->visible.count;
+    bool ok = resolve_children(r, item, 1, item->count);
+    hide_since(r, visible);
+    return ok;
+}
+
+static bool resolve_loop(resolver *r, pb_node *loop)
+{
+    pb_node *head = loop->child[0];
+    if (!(loop->kind == PB_NODE_FOR ? resolve_each(r, head, LOOP_VARIABLE) : resolve(r, head)))
+        return false;
+    r->loops++;
+    bool ok = resolve(r, loop->child[1]);
+    r->loops--;
+    return ok;
+}
+
+static bool resolve_function(resolver *r, pb_node *definition)
+{
+    for (size_t i = 0; i + 1 < definition->count; i++)
+        if (!declare(r, definition->child[i], PARAMETER))
+            return false;
+    return resolve(r, pb_last_child(definition));
+}
+
+static bool resolve_scope(resolver *r, pb_node *node)
+{
+    size_t visible = r->visible.count;
+    r->blocks++;
+    bool ok = node->kind == PB_NODE_BLOCK || node->kind == PB_NODE_GENERATOR
+                  ? resolve_children(r, node, 0, node->count)
+              : node->kind == PB_NODE_FUNCTION ? resolve_function(r, node)
+                                               : resolve_loop(r, node);
+    r->blocks--;
+    hide_since(r, visible);
+    return ok;
+}
+
+/* What is left to do for a node once its children are resolved. */
+static bool finish(resolver *r, pb_node *node)
+{
+    switch (node->kind) {
+    case PB_NODE_NAME:
+        return resolve_name(r, node);
+    case PB_NODE_BINDING:
+        return declare(r, node, ORDINARY);
+    case PB_NODE_CALL:
+        return resolve_call(r, node);
+    case PB_NODE_DECLARE:
+        pb_last_child(node)->symbol->declaration = node;
+        return true;
+    case PB_NODE_UPDATE:
+        return note_write(r, node->child[1]);
+    case PB_NODE_ASSIGN:
+        for (size_t i = 0; i < node->child[1]->count; i++)
+            if (!note_write(r, node->child[1]->child[i]))
+                return false;
+        return true;
+    case PB_NODE_BREAK:
+    case PB_NODE_CONTINUE:
+        return r->loops || PB_REJECT(r->ctx, r->script, node->name, "`%.*s` stands in no loop",
+                                     PB_SPELLING(r->script, node->name));
+    case PB_NODE_RETURN:
+        return r->function || PB_REJECT(r->ctx, r->script, node->name,
+                                        "`return` stands in no function; `stop` ends the process");
+    default:
+        return true;
+    }
+}
+
+static bool resolve(resolver *r, pb_node *node)
+{
+    if (!node)
+        return true;
+    switch (node->kind) {
+    case PB_NODE_BLOCK:
+    case PB_NODE_GENERATOR:
+    case PB_NODE_WHILE:
+    case PB_NODE_REPEAT:
+    case PB_NODE_FOR:
+    case PB_NODE_FUNCTION:
+        return resolve_scope(r, node);
+    case PB_NODE_EACH:
+        return resolve_each(r, node, GENERATOR_VARIABLE);
+    case PB_NODE_READ_ITEM:
+        return resolve_read_item(r, node);
+    default:
+        return resolve_children(r, node, 0, node->count) && finish(r, node);
+    }
+}
+
+static bool collect_functions(resolver *r)
+{
+    pb_tree *tree = r->tree;
+    uint32_t count = 0;
+    for (size_t i = 0; i < tree->process->count; i++) {
+        pb_node *definition = tree->process->child[i];
+        if (definition->kind != PB_NODE_FUNCTION)
+            continue;
+        const pb_function *other = find_function(r, definition->name);
+        if (other)
+            return PB_REJECT(r->ctx, r->script, definition->name,
+                             "the function %.*s is already defined, on line %zu",
+                             PB_SPELLING(r->script, definition->name),
+                             pb_script_line(r->script, other->definition->name));
+        uint32_t *head = &r->functions[bucket(r, definition->name)];
+        tree->functions[count].definition = definition;
+        r->next_function[count] = *head;
+        *head = ++count;
+    }
+    return true;
+}
+
+pb_node *pb_first_read(const pb_tree *tree)
+{
+    for (size_t i = 0; i < tree->process->count; i++)
+        if (tree->process->child[i]->kind == PB_NODE_READ)
+            return tree->process->child[i];
+    return NULL;
+}
+
+static bool resolve_process(resolver *r)
+{
+    pb_tree *tree = r->tree;
+    const pb_node *tested = tree->cases_kind == PB_CASES_TO_MARK ? pb_first_read(tree) : NULL;
+    if (tree->cases_kind == PB_CASES_TO_MARK && !tested)
+        return PB_REJECT(
+            r->ctx, r->script, tree->cases->span,
+            "this is tested after the first `read` at the top level, but there is none");
+    tree->case_number.top_level = tree->case_number.read_only = true;
+    if ((!tested && !resolve(r, tree->cases)) ||
+        (tree->cases_kind != PB_ONE_CASE && !show(r, &tree->case_number)))
+        return false;
+    for (size_t i = 0; i < tree->process->count; i++) {
+        pb_node *statement = tree->process->child[i];
+        if (statement->kind != PB_NODE_FUNCTION &&
+            (!resolve(r, statement) || (statement == tested && !resolve(r, tree->cases))))
+            return false;
+    }
+    return true;
+}
+
+bool pb_resolve_names(pb_tree *tree, pb_context *ctx)
+{
+    resolver r = {.tree = tree, .script = &tree->script, .ctx = ctx};
+    tree->functions =
+        pb_arena_allocate(&tree->arena, tree->function_count * sizeof *tree->functions, ctx);
+    r.next_function = PB_NEW(uint32_t, tree->function_count, ctx);
+    bool ok = tree->functions && r.next_function && collect_functions(&r) && resolve_process(&r);
+    for (size_t i = 0; ok && i < tree->function_count; i++) {
+        r.function = &tree->functions[i];
+        ok = resolve(&r, r.function->definition);
+    }
+    r.function = NULL;
+    ok = ok && resolve(&r, tree->output);
+    pb_free(r.next_function, ctx);
+    pb_free(r.visible.items, ctx);
+    return ok;
+}

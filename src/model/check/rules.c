@@ -1,0 +1,144 @@
+/* Which effects may stand where. */
+#include "model/check/check.h"
+
+typedef struct {
+    unsigned effect;
+    const char *deed;
+} ban;
+
+static const ban deeds[] = {
+    {PB_DRAWS, "make a draw"},
+    {PB_DECIDES, "make a choice"},
+    {PB_STOPS, "use `stop`"},
+    {PB_OBSERVES, "use `observe`"},
+    {PB_READS_INPUT, "use `read` or `require`"},
+    {PB_WRITES, "change a top-level variable"},
+    {PB_QUERIES, "ask a query, which belongs in `output`"},
+    {PB_PRESENTS, "use text, `print` or `answer`, which belong in `output`"},
+};
+
+/* The innermost node that has the effect: what makes it, or a call of a function that does. */
+static const pb_node *find_cause(const pb_node *node, unsigned effect)
+{
+    for (size_t i = 0; i < node->count; i++) {
+        const pb_node *child = node->child[i];
+        if (child && child->kind != PB_NODE_FUNCTION && child->effects & effect)
+            return find_cause(child, effect);
+    }
+    return node;
+}
+
+static bool forbid(const pb_tree *tree, const pb_node *node, unsigned effects, const char *who,
+                   pb_context *ctx)
+{
+    for (size_t i = 0; node && i < PB_COUNT(deeds); i++) {
+        if (!(node->effects & effects & deeds[i].effect))
+            continue;
+        const pb_node *cause = find_cause(node, deeds[i].effect);
+        return PB_REJECT(ctx, &tree->script, cause->span, "%s cannot %s%s", who, deeds[i].deed,
+                         cause->function ? ", as this call does" : "");
+    }
+    return true;
+}
+
+static bool check_function(const pb_tree *tree, const pb_function *function, pb_context *ctx)
+{
+    char who[128];
+    snprintf(who, sizeof who, "%.*s is recursive, so it",
+             PB_SPELLING(&tree->script, function->definition->name));
+    return !function->recursive ||
+           forbid(tree, function->definition, PB_BRANCHES | PB_STOPS | PB_OBSERVES, who, ctx);
+}
+
+static bool reject_order(const pb_tree *tree, const pb_node *decision, pb_context *ctx)
+{
+    return PB_REJECT(ctx, &tree->script, decision->span,
+                     "this statement evaluates a draw before a decision, which would see it; "
+                     "decide first, or draw in a statement of its own if that is meant");
+}
+
+/* Follows one statement's evaluation. `drawn` says whether it may have made a draw so far. */
+static bool check_order(const pb_tree *tree, const pb_node *node, bool drawn, pb_context *ctx)
+{
+    if (!node || !(node->effects & PB_DECIDES))
+        return true;
+    bool drawn_on_entry = drawn;
+    for (size_t i = 0; i < node->count; i++) {
+        const pb_node *child = node->child[i];
+        /* All of a generator but its first sequence may follow an earlier turn's draws. */
+        for (size_t k = 1; node->kind == PB_NODE_GENERATOR && i == 1 && k < node->count; k++)
+            drawn |= (node->child[k]->effects & PB_DRAWS) != 0;
+        if (node->kind == PB_NODE_CONDITIONAL && i == 2)
+            drawn = drawn_on_entry || node->child[0]->effects & PB_DRAWS;
+        bool is_statement = child && child->kind >= PB_NODE_BLOCK && node->kind != PB_NODE_VAR &&
+                            node->kind != PB_NODE_READ && node->kind != PB_NODE_READ_ITEM;
+        if (!check_order(tree, child, drawn && !is_statement, ctx))
+            return false;
+        drawn |= child && child->effects & PB_DRAWS;
+    }
+    unsigned own = node->function  ? node->function->effects
+                   : node->builtin ? node->builtin->effects
+                                   : 0;
+    return !(drawn && own & PB_DECIDES) || reject_order(tree, node, ctx);
+}
+
+static bool check_query(const pb_tree *tree, const pb_node *query, pb_context *ctx)
+{
+    const pb_node *argument = query->child[0];
+    if (argument->effects & PB_QUERIES)
+        return PB_REJECT(ctx, &tree->script, find_cause(argument, PB_QUERIES)->span,
+                         "queries do not nest; keep the inner one in a variable first");
+    if (!forbid(tree, argument, PB_PRESENTS, "a query", ctx))
+        return false;
+    if (!(tree->process->effects & PB_DECIDES) || query->builtin->kind != PB_BUILTIN_QUERY ||
+        query->builtin->goal != PB_GOAL_NONE)
+        return true;
+    const char *name = query->builtin->detail == PB_PROBABILITY ? "prob" : "expect";
+    return PB_REJECT(ctx, &tree->script, query->name,
+                     "a model with decisions must use max_%s or min_%s, not %s", name, name,
+                     query->builtin->name);
+}
+
+static bool check_call(const pb_tree *tree, const pb_node *call, pb_context *ctx)
+{
+    if (call->builtin)
+        return !(call->builtin->effects & PB_QUERIES) || check_query(tree, call, ctx);
+    if ((size_t)call->detail == tree->globals.count)
+        return true;
+    for (size_t i = 0; i < call->function->globals.count; i++) {
+        const pb_symbol *global = call->function->globals.items[i];
+        if (global->number >= (size_t)call->detail)
+            return PB_REJECT(ctx, &tree->script, call->span,
+                             "%.*s uses %.*s, which is not declared until line %zu",
+                             PB_SPELLING(&tree->script, call->name),
+                             PB_SPELLING(&tree->script, global->name),
+                             pb_script_line(&tree->script, global->name));
+    }
+    return true;
+}
+
+static bool check_calls(const pb_tree *tree, const pb_node *node, pb_context *ctx)
+{
+    for (size_t i = 0; node && i < node->count; i++)
+        if (!check_calls(tree, node->child[i], ctx))
+            return false;
+    return !node || node->kind != PB_NODE_CALL || check_call(tree, node, ctx);
+}
+
+bool pb_check_rules(const pb_tree *tree, pb_context *ctx)
+{
+    for (size_t i = 0; i < tree->function_count; i++)
+        if (!check_function(tree, &tree->functions[i], ctx) ||
+            !check_order(tree, tree->functions[i].definition, false, ctx))
+            return false;
+    unsigned output_only = PB_QUERIES | PB_PRESENTS;
+    return forbid(tree, tree->cases, ~0U, "the `cases` line", ctx) &&
+           forbid(tree, tree->process, output_only, "the process", ctx) &&
+           forbid(tree, tree->output, ~output_only, "the output block", ctx) &&
+           forbid(tree, tree->output->child[0], ~0U, "the output format", ctx) &&
+           forbid(tree, tree->output->child[1], ~0U, "the tolerance", ctx) &&
+           (!(tree->process->effects & PB_DECIDES) ||
+            forbid(tree, tree->process, PB_OBSERVES, "a model with decisions", ctx)) &&
+           check_order(tree, tree->process, false, ctx) && check_calls(tree, tree->cases, ctx) &&
+           check_calls(tree, tree->process, ctx) && check_calls(tree, tree->output, ctx);
+}

@@ -1,0 +1,316 @@
+#include "model/run/expander.h"
+
+enum {
+    /* The most edges that running through places may give a state, in case that was a mistake. */
+    MOST_LEAVES = 1024,
+    /* A uniform of this many values, added to a number that is then forgotten, is split into
+     * aligned blocks. A block is a state that halves itself, shared by all ranges that cover it, so
+     * the sums over blocks are worked out once and a range costs a logarithmic number of edges. */
+    WIDE_RANGE = 48,
+    SMALLEST_BLOCK = 8,
+    OUTCOME_STEPS = 12,
+    SPEND_INTERVAL = 1 << 20,
+};
+
+/* How a run has come from the origin. */
+typedef struct {
+    const fmpz *numerator, *denominator;
+    unsigned branchings, skips;
+    size_t leaves; /* the product of the branchings' numbers of outcomes */
+    bool may_draw; /* it has run through the place of the draw ahead */
+} path;
+
+/* A draw whose outcomes are being followed. */
+typedef struct {
+    path onward;
+    const fmpz *numerator; /* of the path that led here */
+    fmpz product, denominator;
+    uint32_t instruction;
+    const pb_register *live;
+    size_t live_count, first_saved, gains;
+} branching;
+
+static const fmpz ONE = 1;
+
+static bool follow(pb_expander *e, path p);
+
+static bool add_packed_edge(pb_expander *e, size_t start, const path *p)
+{
+    pb_machine *m = &e->machine;
+    pb_draft *draft = e->draft;
+    if (e->tracer && pb_key_equal(e->tracer->target,
+                                  (pb_key){draft->keys.items + start, draft->keys.count - start})) {
+        e->tracer->found = true;
+        return false;
+    }
+    pb_passage passage = {p->numerator, p->denominator, m->gains.items, m->gains.count};
+    m->calc.steps += OUTCOME_STEPS;
+    return pb_draft_add_edge(draft, start, &passage, m->calc.heap.ctx) &&
+           (m->calc.steps - m->spent < SPEND_INTERVAL || pb_machine_spend(m));
+}
+
+static bool add_edge(pb_expander *e, uint32_t place, const path *p)
+{
+    size_t start = e->draft->keys.count;
+    return pb_pack_state(&e->draft->keys, &e->machine, place) && add_packed_edge(e, start, p);
+}
+
+static void multiply(fmpz_t product, const fmpz_t a, const fmpz_t b)
+{
+    fmpz small;
+    if (COEFF_IS_MPZ(*product) || COEFF_IS_MPZ(*a) || COEFF_IS_MPZ(*b) ||
+        __builtin_mul_overflow(*a, *b, &small) || small > COEFF_MAX)
+        fmpz_mul(product, a, b);
+    else
+        *product = small;
+}
+
+/* Must be closed even if it fails. */
+static bool open_branching(branching *f, pb_expander *e, const path *p, size_t count,
+                           const fmpz_t total)
+{
+    pb_machine *m = &e->machine;
+    pb_list live = m->program->places.items[pb_next_instruction(m)->place + 1].live;
+    *f = (branching){
+        .onward = {&f->product, &f->denominator, p->branchings + 1, p->skips, p->leaves * count},
+        .numerator = p->numerator,
+        .instruction = m->next,
+        .live = pb_list_items(m->program, live),
+        .live_count = pb_list_count(m->program, live),
+        .first_saved = e->saved.count,
+        .gains = m->gains.count};
+    multiply(&f->denominator, p->denominator, total);
+    if (!PB_RESERVE(e->saved, f->live_count, m->calc.heap.ctx))
+        return false;
+    for (size_t i = 0; i < f->live_count; i++)
+        e->saved.items[e->saved.count++] = pb_retain(m->registers[f->live[i]]);
+    return true;
+}
+
+static void close_branching(branching *f, pb_expander *e)
+{
+    while (e->saved.count > f->first_saved)
+        pb_release(&e->machine.calc.heap, e->saved.items[--e->saved.count]);
+    fmpz_clear(&f->product);
+    fmpz_clear(&f->denominator);
+}
+
+static void return_to(branching *f, pb_expander *e, const fmpz_t weight)
+{
+    pb_machine *m = &e->machine;
+    for (size_t i = 0; i < f->live_count; i++)
+        pb_set_register(m, f->live[i], pb_retain(e->saved.items[f->first_saved + i]));
+    if (m->gains.count)
+        pb_drop_gains(m, f->gains);
+    m->next = f->instruction;
+    multiply(&f->product, f->numerator, weight);
+}
+
+static bool trace(pb_expander *e, pb_value outcome)
+{
+    pb_machine *m = &e->machine;
+    const pb_instruction *in = pb_next_instruction(m);
+    bool subtracted = in->detail == PB_UNIFORM_SUBTRACTED;
+    pb_value base = e->tracer->base;
+    if (in->list && !pb_calculate(&outcome, &m->calc, PB_OP_SUBTRACT, subtracted ? base : outcome,
+                                  subtracted ? outcome : base))
+        return false;
+    return PB_PUSH(e->tracer->draws, ((pb_traced_draw){m->next, pb_show(outcome)}),
+                   m->calc.heap.ctx);
+}
+
+static void give_outcome(pb_machine *m, pb_value value)
+{
+    pb_set_register(m, pb_next_instruction(m)->out, pb_retain(value));
+    m->next++;
+}
+
+static bool take_outcome(branching *f, pb_expander *e, pb_value value, const fmpz_t weight)
+{
+    return_to(f, e, weight);
+    if (e->tracer && !trace(e, value))
+        return false;
+    give_outcome(&e->machine, value);
+    if (!follow(e, f->onward))
+        return false;
+    if (e->tracer)
+        e->tracer->draws.count--;
+    return true;
+}
+
+static bool take_block(branching *f, pb_expander *e, int64_t first, fmpz size)
+{
+    pb_machine *m = &e->machine;
+    pb_bytes *key = &e->draft->keys;
+    size_t start = key->count;
+    return_to(f, e, &size);
+    return pb_pack_state(key, m, pb_next_instruction(m)->place + 1) &&
+           pb_pack_word(key, (uint64_t)size, m->calc.heap.ctx) &&
+           pb_pack_word(key, pb_fold_sign(first), m->calc.heap.ctx) &&
+           add_packed_edge(e, start, &f->onward);
+}
+
+/* Covers a range with aligned blocks of at most `largest` values, and single values at its ends. */
+static bool take_range(branching *f, pb_expander *e, int64_t first, size_t count, size_t largest)
+{
+    for (size_t size; count; first += (int64_t)size, count -= size) {
+        size = largest;
+        while (size >= SMALLEST_BLOCK && (size > count || (uint64_t)first & (size - 1)))
+            size /= 2;
+        size = size < SMALLEST_BLOCK ? 1 : size;
+        if (!(size > 1 ? take_block(f, e, first, (fmpz)size)
+                       : take_outcome(f, e, pb_small(first), &ONE)))
+            return false;
+    }
+    return true;
+}
+
+static bool branch(pb_expander *e, const path *p, const pb_outcomes *outcomes)
+{
+    const pb_machine *m = &e->machine;
+    const pb_instruction *in = pb_next_instruction(m);
+    if (pb_is_decision(in->operation))
+        e->kind = in->operation == PB_OP_CHOOSE ? PB_STATE_CHOOSE : PB_STATE_OPPOSE;
+    branching f;
+    bool ok = open_branching(&f, e, p, outcomes->count, &outcomes->total);
+    if (outcomes->is_range) {
+        bool wide =
+            outcomes->count >= WIDE_RANGE && m->program->places.items[in->place + 1].forgets_base;
+        size_t largest = wide ? (size_t)1 << (FLINT_BIT_COUNT(outcomes->count) - 1) : 1;
+        ok = ok && take_range(&f, e, outcomes->first, outcomes->count, largest);
+    }
+    for (size_t i = 0; ok && i < outcomes->listed.count; i++)
+        ok =
+            take_outcome(&f, e, outcomes->listed.items[i].value, &outcomes->listed.items[i].weight);
+    close_branching(&f, e);
+    return ok;
+}
+
+/* No place is passed twice, so a transition cannot go round a loop. */
+static bool skip(pb_expander *e, path *p, uint32_t place)
+{
+    if (!pb_may_skip(&e->origin->windows[place], e->origin->state) || p->skips == PB_MOST_SKIPS ||
+        e->kind != PB_STATE_CHANCE)
+        return false;
+    for (size_t i = 0; i <= p->skips; i++)
+        if (e->passed[i] == place)
+            return false;
+    e->passed[++p->skips] = place;
+    return p->may_draw = true;
+}
+
+static bool follow(pb_expander *e, path p)
+{
+    pb_machine *m = &e->machine;
+    for (;;) {
+        pb_halt halt = pb_machine_run(m);
+        if (halt != PB_HALT_REACHED)
+            return halt == PB_HALT_ENDLESS && add_edge(e, PB_PLACE_ENDLESS, &p);
+        const pb_instruction *in = pb_next_instruction(m);
+        if (in->operation == PB_OP_PLACE && skip(e, &p, in->place)) {
+            m->next++;
+            continue;
+        }
+        /* A decision must be a state of its own, so that it sees what has happened. */
+        if (!pb_is_draw(in->operation) ||
+            (p.branchings &&
+             (pb_is_decision(in->operation) || !(p.may_draw || skip(e, &p, in->place)))))
+            return add_edge(e, in->operation == PB_OP_DISCARD ? PB_PLACE_DISCARDED : in->place, &p);
+
+        pb_outcomes *outcomes = &e->outcomes[p.branchings];
+        if (!pb_find_outcomes(outcomes, m))
+            return false;
+        if (e->tracer && in->list)
+            e->tracer->base = pb_retain(pb_operand(m, in, 0));
+        if (outcomes->count > 1)
+            return p.branchings && p.leaves * outcomes->count > MOST_LEAVES
+                       ? add_edge(e, in->place, &p)
+                       : branch(e, &p, outcomes);
+        give_outcome(m, outcomes->is_range ? pb_small(outcomes->first)
+                                           : outcomes->listed.items->value);
+    }
+}
+
+static bool halve_block(pb_expander *e, const path *p, const uint8_t *at)
+{
+    fmpz size = (fmpz)pb_unpack_word(&at);
+    int64_t first = pb_unfold_sign(pb_unpack_word(&at));
+    branching f;
+    bool ok = open_branching(&f, e, p, (size_t)size, &size) &&
+              take_range(&f, e, first, (size_t)size, (size_t)size / 2);
+    close_branching(&f, e);
+    return ok;
+}
+
+static bool add_edges(pb_expander *e)
+{
+    pb_machine *m = &e->machine;
+    const path start = {.numerator = &ONE, .denominator = &ONE, .leaves = 1};
+    const uint8_t *at = e->origin->key.bytes, *values = at;
+    uint32_t number = e->passed[0] = (uint32_t)pb_unpack_word(&values);
+    e->kind = number == PB_PLACE_DISCARDED                              ? PB_STATE_DISCARDED
+              : number == m->program->code.items[m->program->end].place ? PB_STATE_END
+                                                                        : PB_STATE_CHANCE;
+    if (e->kind != PB_STATE_CHANCE)
+        return true;
+    pb_drop_gains(m, 0);
+    if (number == PB_PLACE_ENDLESS)
+        return add_edge(e, number, &start);
+    if (!pb_load_state(&number, m, &at))
+        return false;
+    const pb_place *place = &m->program->places.items[number];
+    m->next = place->instruction;
+    if (place->after_draw)
+        return halve_block(e, &start, at);
+    m->next += pb_next_instruction(m)->operation == PB_OP_PLACE;
+    return follow(e, start);
+}
+
+static bool expand(pb_draft *draft, uint64_t *steps, void *expander, const pb_origin *origin,
+                   pb_context *ctx)
+{
+    pb_expander *e = expander;
+    pb_machine *m = &e->machine;
+    e->draft = draft;
+    e->origin = origin;
+    /* A thread may go on to another batch after a fault. */
+    m->calc.fault = PB_NO_FAILURE;
+    m->calls.count = m->saved.count = 0;
+    bool ok = add_edges(e) && pb_draft_finish_row(draft, e->kind, ctx);
+    *steps += m->calc.steps - m->spent;
+    m->spent = m->calc.steps;
+    return ok;
+}
+
+static void close_expander(void *expander, pb_context *ctx)
+{
+    pb_expander *e = expander;
+    for (size_t i = 0; i < PB_COUNT(e->outcomes); i++)
+        pb_outcomes_clear(&e->outcomes[i], &e->machine);
+    pb_free(e->saved.items, ctx);
+    pb_machine_clear(&e->machine);
+    pb_free(e, ctx);
+}
+
+static void *open_expander(const void *self, pb_context *ctx)
+{
+    const pb_machine *prelude = self;
+    const pb_program *program = prelude->program;
+    pb_expander *e = PB_NEW(pb_expander, 1, ctx);
+    if (!e)
+        return NULL;
+    if (!pb_machine_init(&e->machine, program, prelude, PB_PHASE_PROCESS, ctx)) {
+        close_expander(e, ctx);
+        return NULL;
+    }
+    for (size_t i = 0; i < program->registers.count; i++)
+        if (program->registers.items[i].varies)
+            e->machine.registers[i] = PB_UNSET;
+    return e;
+}
+
+pb_process pb_model_process(const pb_machine *prelude, pb_key start)
+{
+    return (pb_process){
+        prelude, prelude->program->places.count, start, open_expander, close_expander, expand};
+}

@@ -1,0 +1,341 @@
+#include "model/run/text_reader.h"
+
+#include <string.h>
+
+#include "model/values/calculator.h"
+#include "number/parse.h"
+
+enum { TOKEN_WIDTH = 40 };
+
+static size_t space_at(const pb_text_reader *r, size_t at)
+{
+    if (at < r->length && r->text[at] == '\n')
+        return 1;
+    return pb_blank_length(r->text + at, r->length - at);
+}
+
+static size_t skip_space(pb_text_reader *r)
+{
+    for (size_t length; (length = space_at(r, r->reader.progress));)
+        r->reader.progress += length;
+    return r->reader.progress;
+}
+
+static size_t token_end(const pb_text_reader *r, size_t at)
+{
+    while (at < r->length && !space_at(r, at))
+        at++;
+    return at;
+}
+
+static char byte_at(const pb_text_reader *r, size_t at)
+{
+    return (char)(at < r->length ? r->text[at] : '\0');
+}
+
+/* A piece of the input, and what was wanted of it. */
+typedef struct {
+    const pb_request *request;
+    size_t start, end;
+} token;
+
+static void add_text(pb_text *out, pb_value text)
+{
+    const pb_object *bytes = pb_object_of(text);
+    pb_text plain = pb_text_empty(out->ctx);
+    for (size_t i = 0; i < bytes->count; i++)
+        pb_text_repeat(&plain, (char)pb_small_of(bytes->items[i]), 1);
+    pb_text_excerpt(out, pb_text_string(&plain), plain.length, TOKEN_WIDTH);
+    pb_text_clear(&plain);
+}
+
+/* In the pattern, $v is the token, $n what it is read as, $t the item's text and $d the detail. */
+static void compose(pb_text *out, const pb_text_reader *r, token t, const char *pattern,
+                    const char *detail)
+{
+    size_t line = 1, at = t.start;
+    while (at > 0 && t.start == r->length && strchr(" \t\r\n", r->text[at - 1]))
+        at--;
+    for (size_t i = 0; i < at; i++)
+        line += r->text[i] == '\n';
+    pb_text_format(out, "%s, line %zu: ", r->reader.name, line);
+    for (; *pattern; pattern++) {
+        if (*pattern != '$')
+            pb_text_append(out, pattern, 1);
+        else if (*++pattern == 'v')
+            pb_text_excerpt(out, r->text + t.start, t.end - t.start, TOKEN_WIDTH);
+        else if (*pattern == 'n')
+            pb_request_label(out, t.request);
+        else if (*pattern == 't')
+            add_text(out, t.request->item->text);
+        else
+            pb_text_add(out, detail);
+    }
+}
+
+static bool reject(const pb_text_reader *r, token t, const char *pattern, const char *detail,
+                   pb_context *ctx)
+{
+    pb_text message = pb_text_empty(ctx);
+    compose(&message, r, t, pattern, detail);
+    pb_record_failure(ctx, PB_BAD_INPUT, "%s", pb_text_string(&message));
+    pb_text_clear(&message);
+    return false;
+}
+
+/* For a constraint that the input may break if it is unchecked or on trial. */
+static bool object(pb_text_reader *r, token t, const char *pattern, const char *detail,
+                   pb_context *ctx)
+{
+    if (r->on_trial && !r->reader.unchecked && !r->held_back.length)
+        compose(&r->held_back, r, t, pattern, detail);
+    return r->reader.unchecked || r->on_trial || reject(r, t, pattern, detail, ctx);
+}
+
+static void forget(pb_item_history *history, pb_context *ctx)
+{
+    pb_keys_clear(&history->seen, ctx);
+    fmpq_set_si(&history->last, 0, 1);
+    history->started = false;
+}
+
+static bool check_ordering(pb_text_reader *r, token t, const fmpq_t number, pb_context *ctx)
+{
+    pb_item_history *history = &r->histories[t.request->item_number];
+    if (t.request->item->ordering == PB_INCREASING) {
+        bool rises = !history->started || fmpq_cmp(&history->last, number) < 0;
+        if (!rises &&
+            !object(r, t, "the value $v of $n is not above $d, though they must be increasing",
+                    pb_show_number(&history->last).text, ctx))
+            return false;
+        history->started = true;
+        fmpq_set(&history->last, number);
+    } else if (t.request->item->ordering == PB_DISTINCT) {
+        pb_bytes packed = {0};
+        size_t known = pb_keys_count(&history->seen);
+        uint32_t position = 0;
+        bool ok = pb_pack_fraction(&packed, number, ctx);
+        pb_key key = {packed.items, packed.count};
+        ok = ok && pb_keys_intern(&position, &history->seen, key, pb_key_hash(key), ctx);
+        pb_free(packed.items, ctx);
+        return ok &&
+               (position == known ||
+                object(r, t, "the value $v of $n repeats, though they must be distinct", "", ctx));
+    }
+    return true;
+}
+
+static bool start_array(pb_reader *self, const pb_request *request, size_t count, size_t depth,
+                        pb_context *ctx)
+{
+    (void)count;
+    if (depth == 0)
+        forget(&((pb_text_reader *)self)->histories[request->item_number], ctx);
+    return true;
+}
+
+static size_t skip_digits(const pb_text_reader *r, size_t at)
+{
+    while (pb_is_digit(byte_at(r, at)))
+        at++;
+    return at;
+}
+
+/* Where the unsigned number at `at` ends; `at` itself if there is none. */
+static size_t number_end(const pb_text_reader *r, size_t at, bool decimal)
+{
+    size_t end = skip_digits(r, at);
+    if (decimal && end > at && byte_at(r, end) == '/' && pb_is_digit(byte_at(r, end + 1)))
+        return skip_digits(r, end + 1);
+    if (decimal && byte_at(r, end) == '.' &&
+        (pb_is_digit(byte_at(r, end + 1)) || (end > at && token_end(r, end) == end + 1)))
+        end = skip_digits(r, end + 1);
+    if (decimal && end > at && (byte_at(r, end) == 'e' || byte_at(r, end) == 'E')) {
+        size_t digits = end + 1 + (byte_at(r, end + 1) == '-' || byte_at(r, end + 1) == '+');
+        if (pb_is_digit(byte_at(r, digits)))
+            end = skip_digits(r, digits);
+    }
+    return end;
+}
+
+static bool reject_number(const pb_text_reader *r, token t, size_t digits_end, pb_context *ctx)
+{
+    bool comma = byte_at(r, digits_end) == ',' && pb_is_digit(byte_at(r, digits_end + 1));
+    t.end = token_end(r, t.start);
+    return reject(r, t,
+                  comma ? "the value $v of $n has a comma; a number has a decimal point and no "
+                          "thousands separators"
+                        : "the value $v of $n is not $d",
+                  t.request->decimal ? "a number" : "an integer", ctx);
+}
+
+static bool parse_number(fmpq_t number, const pb_text_reader *r, token t, size_t digits,
+                         pb_context *ctx)
+{
+    if (pb_parse_number(number, r->text + digits, t.end - digits, ctx)) {
+        if (digits > t.start && r->text[t.start] != '+')
+            fmpq_neg(number, number);
+        return true;
+    }
+    char reason[PB_MESSAGE_SIZE];
+    memcpy(reason, ctx->message, sizeof reason);
+    if (pb_recover(ctx, PB_BAD_INPUT) || pb_recover(ctx, PB_LIMIT_SIZE))
+        reject(r, t, "for $n, $d", reason, ctx);
+    return false;
+}
+
+static bool read_number(fmpq_t number, pb_reader *self, const pb_request *request, pb_context *ctx)
+{
+    pb_text_reader *r = (pb_text_reader *)self;
+    token t = {request, skip_space(r), r->length};
+    if (t.start == r->length)
+        return reject(r, t, "the input ends where $n is expected", "", ctx);
+    size_t sign =
+        r->text[t.start] == '+' ? 1 : pb_minus_length(r->text + t.start, r->length - t.start);
+    size_t digits = t.start + sign;
+    t.end = self->progress = number_end(r, digits, request->decimal);
+    if (t.end == digits || (!request->item->may_touch && t.end < r->length && !space_at(r, t.end)))
+        return reject_number(r, t, t.end, ctx);
+    if (!parse_number(number, r, t, digits, ctx))
+        return false;
+    if (request->low &&
+        (fmpq_cmp(number, request->low) < 0 || fmpq_cmp(number, request->high) > 0)) {
+        char bounds[2 * sizeof(pb_shown) + 2];
+        snprintf(bounds, sizeof bounds, "%s..%s", pb_show_number(request->low).text,
+                 pb_show_number(request->high).text);
+        if (!object(r, t, "the value $v of $n is outside $d", bounds, ctx))
+            return false;
+    }
+    return !request->index_count || check_ordering(r, t, number, ctx);
+}
+
+static bool check_letters(pb_text_reader *r, token t, const pb_word *word, pb_context *ctx)
+{
+    forget(&r->histories[t.request->item_number], ctx);
+    bool ok = true;
+    for (size_t i = 0; ok && t.request->item->ordering && i < word->count; i++) {
+        const fmpq code = {word->items[i], 1};
+        ok = check_ordering(r, t, &code, ctx);
+    }
+    return ok;
+}
+
+static bool reject_letter(pb_text_reader *r, token t, size_t at, size_t bytes, pb_context *ctx)
+{
+    pb_text letter = pb_text_empty(ctx);
+    pb_text_excerpt(&letter, r->text + at, bytes, TOKEN_WIDTH);
+    t.end = token_end(r, at);
+    bool ok = object(r, t, "the word $v of $n has the character '$d', which is not among \"$t\"",
+                     pb_text_string(&letter), ctx);
+    pb_text_clear(&letter);
+    return ok;
+}
+
+static bool read_word(pb_word *word, pb_reader *self, const pb_request *request, int64_t length,
+                      pb_context *ctx)
+{
+    pb_text_reader *r = (pb_text_reader *)self;
+    if (length == 0)
+        return true;
+    token t = {request, skip_space(r), r->length};
+    if (t.start == r->length)
+        return reject(r, t, "the input ends where the word $n is expected", "", ctx);
+    for (t.end = t.start; t.end < r->length && !space_at(r, t.end);) {
+        size_t bytes = pb_utf8_length(r->text + t.end, r->length - t.end);
+        uint32_t code = pb_character_code(r->text + t.end, bytes = PB_MAX(bytes, 1));
+        bool known = pb_alphabet_has(request->item->text, code);
+        if (request->item->before_literal && word->count &&
+            (!known || (int64_t)word->count == length))
+            break;
+        if ((!known && !reject_letter(r, t, t.end, bytes, ctx)) || !PB_PUSH(*word, code, ctx))
+            return false;
+        t.end += bytes;
+    }
+    self->progress = t.end;
+    if (length == PB_ANY_LENGTH || (size_t)length == word->count)
+        return check_letters(r, t, word, ctx);
+    char lengths[64];
+    snprintf(lengths, sizeof lengths, "%zu character%s, not %zu", word->count,
+             word->count == 1 ? "" : "s", (size_t)length);
+    return reject(r, t, "the word $v of $n has $d", lengths, ctx);
+}
+
+static bool read_literal(pb_reader *self, const pb_request *request, pb_context *ctx)
+{
+    pb_text_reader *r = (pb_text_reader *)self;
+    const pb_object *literal = pb_object_of(request->item->text);
+    token t = {request, skip_space(r), 0};
+    for (size_t i = 0; i < literal->count; i++) {
+        char byte = (char)pb_small_of(literal->items[i]);
+        if (byte == ' ' || byte == '\t' || byte == '\n') {
+            skip_space(r);
+        } else if (self->progress < r->length && r->text[self->progress] == byte) {
+            self->progress++;
+        } else {
+            t.end = token_end(r, self->progress);
+            return reject(r, t,
+                          t.start == r->length ? "the input ends where the text \"$t\" is expected"
+                                               : "the text \"$t\" is expected, but $v is found",
+                          "", ctx);
+        }
+    }
+    return true;
+}
+
+static bool end_line(pb_reader *self, pb_context *ctx)
+{
+    (void)self, (void)ctx;
+    return true;
+}
+
+static void start_trial(pb_reader *self)
+{
+    ((pb_text_reader *)self)->on_trial = true;
+}
+
+static bool give_verdict(pb_reader *self, pb_context *ctx)
+{
+    pb_text_reader *r = (pb_text_reader *)self;
+    r->on_trial = false;
+    return !r->held_back.length || PB_FAIL(ctx, PB_BAD_INPUT, "%s", r->held_back.bytes);
+}
+
+static void next_case(bool *more, pb_reader *self, pb_context *ctx)
+{
+    pb_text_reader *r = (pb_text_reader *)self;
+    for (size_t i = 0; i < r->item_count; i++)
+        forget(&r->histories[i], ctx);
+    *more = skip_space(r) < r->length;
+}
+
+static bool finish(pb_reader *self, pb_context *ctx)
+{
+    pb_text_reader *r = (pb_text_reader *)self;
+    token t = {.start = skip_space(r)};
+    t.end = token_end(r, t.start);
+    return t.start == r->length ||
+           reject(r, t, "the value $v is left over; the problem reads nothing more", "", ctx);
+}
+
+bool pb_text_reader_init(pb_text_reader *reader, const pb_program *program, const char *name,
+                         const char *text, size_t length, pb_context *ctx)
+{
+    static const pb_reader_methods methods = {start_array,  read_number, read_word,
+                                              read_literal, end_line,    start_trial,
+                                              give_verdict, next_case,   finish};
+    *reader = (pb_text_reader){.reader = {.methods = &methods, .name = name},
+                               .text = text,
+                               .length = length,
+                               .histories = PB_NEW(pb_item_history, program->items.count, ctx),
+                               .held_back = pb_text_empty(ctx)};
+    reader->item_count = reader->histories ? program->items.count : 0;
+    return reader->histories != NULL;
+}
+
+void pb_text_reader_clear(pb_text_reader *reader, pb_context *ctx)
+{
+    for (size_t i = 0; i < reader->item_count; i++)
+        forget(&reader->histories[i], ctx);
+    pb_free(reader->histories, ctx);
+    pb_text_clear(&reader->held_back);
+}

@@ -1,0 +1,147 @@
+/* Numbers, characters and text. */
+#include <string.h>
+
+#include "model/syntax/parser.h"
+#include "number/parse.h"
+
+pb_node *pb_constant_node(pb_parser *p, pb_mark mark, pb_value value)
+{
+    pb_node *node = pb_finish_node(p, mark, PB_NODE_CONSTANT, 0);
+    pb_freeze(value);
+    if (node)
+        node->constant = value;
+    return node;
+}
+
+static bool read_digits(pb_value *value, pb_parser *p, const pb_text *digits)
+{
+    fmpq_t number;
+    fmpq_init(number);
+    bool ok = pb_parse_decimal(number, pb_text_string(digits), digits->length, p->ctx) &&
+              pb_number_value(value, &p->tree->constants, number);
+    fmpq_clear(number);
+    if (pb_recover(p->ctx, PB_BAD_INPUT))
+        return PB_REJECT(p->ctx, p->script, p->token.span, "%.*s is not a number",
+                         PB_SPELLING(p->script, p->token.span));
+    if (p->ctx->failure != PB_LIMIT_SIZE)
+        return ok;
+    char reason[PB_MESSAGE_SIZE];
+    memcpy(reason, p->ctx->message, sizeof reason);
+    pb_recover(p->ctx, PB_LIMIT_SIZE);
+    return PB_REJECT_SIZE(p->ctx, p->script, p->token.span, "%s", reason);
+}
+
+pb_node *pb_parse_numeral(pb_parser *p)
+{
+    pb_mark mark = pb_start_node(p);
+    const char *text = p->script->text;
+    pb_text digits = pb_text_empty(p->ctx);
+    for (size_t at = mark.span.start; at < mark.span.end; at++)
+        if (text[at] != '_' || !pb_is_digit(text[at - 1]) || !pb_is_digit(text[at + 1]))
+            pb_text_append(&digits, text + at, 1);
+    const char *point = strchr(pb_text_string(&digits), '.');
+    size_t places = point ? strspn(point + 1, "0123456789") : 0;
+    pb_value value = 0;
+    if (!digits.failed && read_digits(&value, p, &digits))
+        pb_advance(p);
+    pb_text_clear(&digits);
+    pb_node *node = pb_constant_node(p, mark, value);
+    if (node)
+        node->detail = (int)places;
+    return node;
+}
+
+static bool read_escape(char *byte, pb_parser *p, uint32_t at)
+{
+    static const char written[] = "nt\"'\\", meant[] = "\n\t\"'\\";
+    const char *known = p->script->text[at + 1] ? strchr(written, p->script->text[at + 1]) : NULL;
+    if (!known)
+        return PB_REJECT(p->ctx, p->script, ((pb_span){at, at + 1}),
+                         "unknown escape; there are \\n, \\t, \\\", \\' and \\\\");
+    *byte = meant[known - written];
+    return true;
+}
+
+/* character = "'" (letter | escape) "'" */
+pb_node *pb_parse_character(pb_parser *p)
+{
+    pb_mark mark = pb_start_node(p);
+    uint32_t at = mark.span.end;
+    const char *text = p->script->text + at;
+    size_t length = at < p->script->length ? pb_utf8_length(text, p->script->length - at) : 0;
+    uint32_t code = length ? pb_character_code(text, length) : 0;
+    if (code == '\\') {
+        char byte;
+        if (!read_escape(&byte, p, at))
+            return NULL;
+        code = (unsigned char)byte;
+        length = 2;
+    }
+    if (!length || *text == '\n' || text[length] != '\'') {
+        pb_script_report(p->ctx, PB_BAD_MODEL, p->script, mark.span,
+                         "single quotes hold one character; text stands in double quotes");
+        return NULL;
+    }
+    pb_resume_at(p, at + length + 1);
+    return pb_constant_node(p, mark, pb_small(code));
+}
+
+/* Reads from `*at` up to the closing quote or, if `braces` count, to one that opens an expression.
+ */
+static bool read_piece(pb_value *piece, uint32_t *at, pb_parser *p, pb_span opening, bool braces)
+{
+    const char *text = p->script->text;
+    pb_object *object = pb_new_object(&p->tree->constants, PB_OBJECT_TEXT, 0);
+    if (!object)
+        return false;
+    for (*piece = pb_object_value(object); text[*at] != '"'; ++*at) {
+        char byte = text[*at];
+        if (*at == p->script->length || byte == '\n')
+            return PB_REJECT(p->ctx, p->script, opening, "this text has no closing quote");
+        if (braces && (byte == '{' || byte == '}')) {
+            if (byte == '{' && text[*at + 1] != byte)
+                return true;
+            if (text[++*at] != byte)
+                return PB_REJECT(p->ctx, p->script, ((pb_span){*at - 1, *at}),
+                                 "a closing brace in text is written }}");
+        } else if (byte == '\\' && !read_escape(&byte, p, (*at)++)) {
+            return false;
+        }
+        object = pb_own_array(&p->tree->constants, piece, 1);
+        if (!object)
+            return false;
+        pb_append_item(object, pb_small((unsigned char)byte));
+    }
+    return true;
+}
+
+/* In `read`, braces are ordinary characters. */
+pb_node *pb_parse_plain_text(pb_parser *p)
+{
+    if (!pb_at(p, "\""))
+        return pb_unexpected(p, "text in double quotes");
+    pb_mark mark = pb_start_node(p);
+    uint32_t at = mark.span.end;
+    pb_value piece;
+    if (!read_piece(&piece, &at, p, mark.span, false))
+        return NULL;
+    pb_resume_at(p, at + 1);
+    return pb_constant_node(p, mark, piece);
+}
+
+/* text = '"' {character | "{" expression "}"} '"' */
+pb_node *pb_parse_text(pb_parser *p)
+{
+    pb_mark mark = pb_start_node(p);
+    for (uint32_t at = mark.span.end;; at = p->token.span.end) {
+        pb_value piece;
+        if (!read_piece(&piece, &at, p, mark.span, true) ||
+            !pb_add_child(p, pb_constant_node(p, pb_start_node(p), piece)))
+            return NULL;
+        pb_resume_at(p, at + 1);
+        if (p->script->text[at] == '"')
+            return pb_finish_node(p, mark, PB_NODE_TEXT, 0);
+        if (!pb_add_child(p, pb_parse_expression(p)) || !pb_at(p, "}"))
+            return pb_unexpected(p, "`}`");
+    }
+}
