@@ -1,2 +1,18 @@
+libprobity_a_SOURCES += src/problem/built_ins.c
+libprobity_a_SOURCES += src/problem/built_ins.h
 libprobity_a_SOURCES += src/problem/problem.c
 libprobity_a_SOURCES += src/problem/problem.h
+libprobity_a_SOURCES += src/problem/route.h
+
+# Each built-in's model, as the bytes of a C string.
+built_in_models = models/duel.prob models/frenzy.prob models/race.prob
+embedded_models = src/problem/duel.inc src/problem/frenzy.inc src/problem/race.inc
+EXTRA_DIST += $(built_in_models)
+BUILT_SOURCES += $(embedded_models)
+CLEANFILES += $(embedded_models)
+src/problem/built_ins.$(OBJEXT): $(embedded_models)
+
+$(embedded_models): $(built_in_models)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	od -An -v -tu1 $(srcdir)/models/`basename $@ .inc`.prob >$@.bytes && \
+	{ sed 's/[0-9][0-9]*/&,/g' $@.bytes && echo 0; } >$@.tmp && rm $@.bytes && mv $@.tmp $@

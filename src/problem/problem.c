@@ -1,178 +1,186 @@
-/* The built-in problems, read straight into their solvers. */
 #include "problem/problem.h"
 
-#include <ctype.h>
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "solvers/solvers.h"
+#include "base/file.h"
+#include "base/suggest.h"
+#include "model/run/text_reader.h"
+#include "problem/built_ins.h"
+#include "problem/route.h"
 
-enum { TOKEN_WIDTH = 40, MILLION = 1000000, BILLION = 1000000000 };
-
-typedef struct {
-    pb_input input;
-    size_t at, line;
-    bool unchecked;
-} reader;
+enum { NAME_WIDTH = 60 };
 
 struct pb_problem {
-    const char *name, *source;
-    bool (*read)(pb_source *source, size_t *answers, reader *from, pb_context *ctx);
-    pb_form_kind form;
+    pb_program program;
+    const pb_built_in *built_in; /* or NULL */
 };
 
-static bool has_token(reader *from)
+pb_problem *pb_problem_from_text(const char *name, const char *text, size_t length, pb_context *ctx)
 {
-    const pb_input *input = &from->input;
-    for (; from->at < input->length && isspace((unsigned char)input->bytes[from->at]); from->at++)
-        from->line += input->bytes[from->at] == '\n';
-    return from->at < input->length;
+    pb_problem *problem = PB_NEW(pb_problem, 1, ctx);
+    if (!problem || pb_program_build(&problem->program, name, text, length, ctx))
+        return problem;
+    pb_problem_free(problem, ctx);
+    return NULL;
 }
 
-static bool read_integer(int64_t *value, reader *from, const char *name, int64_t low, int64_t high,
-                         pb_context *ctx)
+static pb_problem *open_model(const char *path, pb_context *ctx)
 {
-    const pb_input *input = &from->input;
-    if (!has_token(from))
-        return PB_FAIL(ctx, PB_BAD_INPUT, "%s:%zu: the input ends before %s", input->name,
-                       from->line, name);
-    char token[TOKEN_WIDTH] = "", *end;
-    size_t length = 0;
-    for (; from->at < input->length && !isspace((unsigned char)input->bytes[from->at]);
-         from->at++) {
-        if (length + 1 < sizeof token)
-            token[length++] =
-                isgraph((unsigned char)input->bytes[from->at]) ? input->bytes[from->at] : '?';
+    pb_text text = pb_text_empty(ctx);
+    pb_problem *problem = pb_read_file(&text, path, ctx) && pb_decode_text(&text, ctx)
+                              ? pb_problem_from_text(path, pb_text_string(&text), text.length, ctx)
+                              : NULL;
+    pb_text_clear(&text);
+    return problem;
+}
+
+static pb_problem *open_built_in(const char *name, pb_context *ctx)
+{
+    pb_suggestion near;
+    pb_suggestion_init(&near, name, strlen(name));
+    for (const pb_built_in *built_in = pb_built_ins; built_in->name; built_in++) {
+        if (strcmp(name, built_in->name) == 0) {
+            pb_problem *problem =
+                pb_problem_from_text(name, built_in->model, strlen(built_in->model), ctx);
+            if (problem)
+                problem->built_in = built_in;
+            return problem;
+        }
+        pb_suggestion_offer(&near, built_in->name, strlen(built_in->name));
     }
-    *value = strtoll(token, &end, 10);
-    bool in_range = from->unchecked ? *value > INT64_MIN && *value < INT64_MAX
-                                    : low <= *value && *value <= high;
-    return (!*end && in_range && length + 1 < sizeof token) ||
-           PB_FAIL(ctx, PB_BAD_INPUT,
-                   "%s:%zu: %s is %s, but must be an integer in %" PRId64 "..%" PRId64, input->name,
-                   from->line, name, token, low, high);
+    pb_text shown = pb_text_empty(ctx);
+    pb_text_excerpt(&shown, name, strlen(name), NAME_WIDTH);
+    pb_record_failure(ctx, PB_BAD_CALL, "unknown problem '%s'; ", pb_text_string(&shown));
+    if (near.best)
+        pb_extend_failure(ctx, "did you mean %s?", near.best);
+    else
+        pb_extend_failure(ctx, "the built-ins are duel, frenzy and race, and the path of a model "
+                               "has a '/' or a '.' in it");
+    pb_text_clear(&shown);
+    return NULL;
 }
-
-static bool read_end(reader *from, pb_context *ctx)
-{
-    return !has_token(from) ||
-           PB_FAIL(ctx, PB_BAD_INPUT, "%s:%zu: input is left over", from->input.name, from->line);
-}
-
-static bool read_duel(pb_source *source, size_t *answers, reader *from, pb_context *ctx)
-{
-    pb_duel duel;
-    *answers = 1;
-    return read_integer(&duel.max1, from, "max1", 0, MILLION, ctx) &&
-           read_integer(&duel.hp1, from, "hp1", 0, MILLION, ctx) &&
-           read_integer(&duel.max2, from, "max2", 0, MILLION, ctx) &&
-           read_integer(&duel.hp2, from, "hp2", 0, MILLION, ctx) && read_end(from, ctx) &&
-           pb_duel_source(source, &duel, ctx);
-}
-
-static bool read_frenzy(pb_source *source, size_t *answers, reader *from, pb_context *ctx)
-{
-    int64_t count;
-    if (!read_integer(&count, from, "n", 1, PB_FRENZY_MAX_MINIONS, ctx))
-        return false;
-    if (count < 1 || count > PB_FRENZY_MAX_MINIONS)
-        return PB_FAIL(ctx, PB_BAD_INPUT, "the solver takes 1..%d minions", PB_FRENZY_MAX_MINIONS);
-    pb_frenzy frenzy = {.count = (size_t)count};
-    *answers = frenzy.count;
-    for (size_t i = 0; i < frenzy.count; i++) {
-        if (!read_integer(&frenzy.attack[i], from, "attack", 0, BILLION, ctx) ||
-            !read_integer(&frenzy.health[i], from, "health", 1, BILLION, ctx))
-            return false;
-    }
-    return read_end(from, ctx) && pb_frenzy_source(source, &frenzy, ctx);
-}
-
-static bool read_race(pb_source *source, size_t *answers, reader *from, pb_context *ctx)
-{
-    pb_race race;
-    *answers = 1;
-    return read_integer(&race.goal, from, "W", 1, 10 * MILLION, ctx) &&
-           read_integer(&race.start1, from, "x", 0, race.goal - 1, ctx) &&
-           read_integer(&race.start2, from, "y", 0, race.goal - 1, ctx) &&
-           read_integer(&race.max1, from, "A", 1, MILLION, ctx) &&
-           read_integer(&race.max2, from, "B", 1, MILLION, ctx) && read_end(from, ctx) &&
-           pb_race_source(source, &race, ctx);
-}
-
-static const pb_problem BUILT_INS[] = {
-    {"duel", "# duel reads max1 hp1 max2 hp2\n", read_duel, PB_FORM_DECIMAL},
-    {"frenzy", "# frenzy reads n, then n of attack health\n", read_frenzy, PB_FORM_DECIMAL},
-    {"race", "# race reads W x y A B\n", read_race, PB_FORM_RESIDUE},
-};
 
 pb_problem *pb_problem_open(const char *name, pb_context *ctx)
 {
-    for (size_t i = 0; i < PB_COUNT(BUILT_INS); i++) {
-        if (strcmp(name, BUILT_INS[i].name) != 0)
-            continue;
-        pb_problem *problem = PB_NEW(pb_problem, 1, ctx);
-        if (problem)
-            *problem = BUILT_INS[i];
-        return problem;
-    }
-    pb_record_failure(ctx, PB_BAD_CALL,
-                      "unknown problem '%s'; the built-ins are duel, frenzy and race", name);
-    return NULL;
+    return strpbrk(name, "/.") ? open_model(name, ctx) : open_built_in(name, ctx);
 }
 
 void pb_problem_free(pb_problem *problem, pb_context *ctx)
 {
+    if (problem)
+        pb_program_clear(&problem->program, ctx);
     pb_free(problem, ctx);
+}
+
+const pb_program *pb_problem_program(const pb_problem *problem)
+{
+    return &problem->program;
 }
 
 const char *pb_problem_source(const pb_problem *problem)
 {
-    return problem->source;
+    return problem->program.tree.script.text;
 }
 
 bool pb_problem_reads_input(const pb_problem *problem)
 {
-    return problem->read;
+    return problem->program.items.count > 0;
 }
 
 bool pb_problem_has_solver(const pb_problem *problem)
 {
-    return problem->read;
+    return problem->built_in != NULL;
 }
 
-static bool lay_out(pb_printout *printout, pb_form_kind kind, size_t answers, pb_context *ctx)
+typedef struct {
+    const pb_built_in *solver; /* or NULL for the general engine */
+    pb_case_visitor *visit;
+    void *data;
+} solving;
+
+static bool ask_engine(void *engine, const pb_query *query, pb_context *ctx)
 {
-    pb_form *form = &printout->form;
-    form->kind = kind;
-    form->has_absolute = form->has_relative = kind == PB_FORM_DECIMAL;
-    fmpq_set_si(form->absolute, 1, BILLION);
-    fmpq_set_si(form->relative, 1, BILLION);
-    for (size_t i = 0; i < answers; i++) {
-        pb_term term;
-        if (!pb_formula_quantity(&term, printout->formula, i, ctx) ||
-            !pb_printout_add_answer(printout, term, ctx))
-            return false;
-        pb_text_add(&printout->text, "\n");
-    }
-    return !printout->text.failed;
+    return pb_engine_ask(engine, query, ctx);
+}
+
+static const char *endless_note(const pb_route *route)
+{
+    return route->engine && route->run->exploration.chain.has_decisions
+               ? "under some play the process may never end; such runs count as false in a "
+                 "probability"
+               : "the process may never end; such runs count as false in a probability, and "
+                 "prob(true) is the chance that it ends";
+}
+
+/* Destroys the source. */
+static bool answer(const solving *s, pb_route *route, pb_source source, bool may_never_end,
+                   pb_context *ctx)
+{
+    pb_printout printout;
+    pb_case solved = {.number = route->run->number,
+                      .printout = &printout,
+                      .note = may_never_end ? endless_note(route) : NULL,
+                      .route = route};
+    bool ok = pb_printout_init(&printout, source, ctx) &&
+              pb_run_output(&printout, route->run, (pb_asker){ask_engine, route->engine}, ctx) &&
+              s->visit(s->data, &solved, ctx);
+    pb_printout_clear(&printout, ctx);
+    source.methods->destroy(source.self, ctx);
+    return ok;
+}
+
+static bool reject_discards(const pb_run *run, pb_context *ctx)
+{
+    const pb_program *program = run->program;
+    size_t first = 0;
+    while (program->code.items[first].operation != PB_OP_DISCARD)
+        first++;
+    pb_script_report(ctx, PB_NO_ANSWER, &program->tree.script, program->origins.items[first]->span,
+                     "`observe` discards every run, so no query has a value");
+    if (program->tree.cases_kind != PB_ONE_CASE)
+        pb_extend_failure(ctx, "\n  in case %zu", run->number);
+    return false;
+}
+
+static bool solve_case(void *data, pb_run *run, pb_context *ctx)
+{
+    const solving *s = data;
+    pb_route route = {.run = run};
+    pb_source source;
+    bool may_never_end;
+    if (s->solver && s->solver->open_solver(&source, &may_never_end, run, ctx))
+        return answer(s, &route, source, may_never_end, ctx);
+    /* An unchecked input beyond the solver's range is still the model's to answer. */
+    if ((s->solver && !pb_recover(ctx, PB_BAD_INPUT)) || !pb_run_explore(run, ctx))
+        return false;
+    route.engine = pb_engine_new(&run->exploration.chain, ctx);
+    if (!route.engine)
+        return false;
+    const pb_structure *structure = pb_engine_structure(route.engine);
+    if (!structure->always_discarded)
+        return answer(s, &route, pb_engine_source(route.engine), structure->may_never_end, ctx);
+    pb_engine_free(route.engine, ctx);
+    return reject_discards(run, ctx);
+}
+
+static bool read_cases(const pb_program *program, pb_input input, bool unchecked, solving *s,
+                       pb_context *ctx)
+{
+    pb_text_reader reader;
+    bool ok = pb_text_reader_init(&reader, program, input.name, input.bytes, input.length, ctx);
+    reader.reader.unchecked = unchecked;
+    ok = ok && pb_read_cases(program, &reader.reader, s ? solve_case : NULL, s, ctx);
+    pb_text_reader_clear(&reader, ctx);
+    return ok;
 }
 
 bool pb_problem_solve(const pb_problem *problem, pb_input input, pb_solve_options options,
                       pb_case_visitor *visit, void *data, pb_context *ctx)
 {
-    if (options.general_engine)
-        return PB_FAIL(ctx, PB_LIMIT_STATES, "this build has no general engine");
-    reader from = {.input = input, .line = 1, .unchecked = options.unchecked};
-    pb_source source;
-    size_t answers;
-    if (!problem->read(&source, &answers, &from, ctx))
-        return false;
-    pb_printout printout;
-    bool ok = pb_printout_init(&printout, source, ctx) &&
-              lay_out(&printout, problem->form, answers, ctx) &&
-              visit(data, &(pb_case){.number = 1, .printout = &printout}, ctx);
-    pb_printout_clear(&printout, ctx);
-    source.methods->destroy(source.self, ctx);
-    return ok;
+    const pb_program *program = &problem->program;
+    solving s = {options.general_engine ? NULL : problem->built_in, visit, data};
+    /* A slip in the last case should not have to wait for the answers to the others. */
+    return (program->tree.cases_kind == PB_ONE_CASE ||
+            read_cases(program, input, options.unchecked, NULL, ctx)) &&
+           read_cases(program, input, options.unchecked, &s, ctx);
 }

@@ -9,6 +9,10 @@ typedef struct pb_problem pb_problem;
 /* `name` is a built-in, or the path of a model if it has a '/' or a '.' in it. A problem does not
  * change once it is open, so threads may share it. */
 pb_problem *pb_problem_open(const char *name, pb_context *ctx);
+
+/* A model that is not in a file. `name` is for messages. */
+pb_problem *pb_problem_from_text(const char *name, const char *text, size_t length,
+                                 pb_context *ctx);
 void pb_problem_free(pb_problem *problem, pb_context *ctx);
 
 /* The model's text. */

@@ -1,0 +1,62 @@
+#include "problem/built_ins.h"
+
+#include "solvers/solvers.h"
+
+static const char DUEL[] = {
+#include "problem/duel.inc"
+};
+
+static const char FRENZY[] = {
+#include "problem/frenzy.inc"
+};
+
+static const char RACE[] = {
+#include "problem/race.inc"
+};
+
+/* An unchecked input may hold any integer; one too long for a word is outside every range. */
+static int64_t as_parameter(pb_value value)
+{
+    return pb_is_small(value) ? pb_small_of(value) : INT64_MIN;
+}
+
+static int64_t parameter(const pb_run *run, const char *name)
+{
+    return as_parameter(pb_run_variable(run, name));
+}
+
+static bool open_duel(pb_source *source, bool *may_never_end, const pb_run *run, pb_context *ctx)
+{
+    pb_duel duel = {parameter(run, "max1"), parameter(run, "hp1"), parameter(run, "max2"),
+                    parameter(run, "hp2")};
+    *may_never_end = duel.max1 == 0 && duel.max2 == 0 && duel.hp1 > 0 && duel.hp2 > 0;
+    return pb_duel_source(source, &duel, ctx);
+}
+
+static bool open_frenzy(pb_source *source, bool *may_never_end, const pb_run *run, pb_context *ctx)
+{
+    const pb_object *attack = pb_object_of(pb_run_variable(run, "attack"));
+    const pb_object *health = pb_object_of(pb_run_variable(run, "health"));
+    pb_frenzy frenzy = {.count = attack->count};
+    for (size_t i = 0; i < PB_MIN(frenzy.count, PB_FRENZY_MAX_MINIONS); i++) {
+        frenzy.attack[i] = as_parameter(attack->items[i]);
+        frenzy.health[i] = as_parameter(health->items[i]);
+    }
+    *may_never_end = false;
+    return pb_frenzy_source(source, &frenzy, ctx);
+}
+
+static bool open_race(pb_source *source, bool *may_never_end, const pb_run *run, pb_context *ctx)
+{
+    pb_race race = {parameter(run, "W"), parameter(run, "x"), parameter(run, "y"),
+                    parameter(run, "A"), parameter(run, "B")};
+    *may_never_end = false;
+    return pb_race_source(source, &race, ctx);
+}
+
+const pb_built_in pb_built_ins[] = {
+    {"duel", DUEL, open_duel},
+    {"frenzy", FRENZY, open_frenzy},
+    {"race", RACE, open_race},
+    {0},
+};

@@ -1,0 +1,16 @@
+/* How a case is being answered, for the tools that look behind its answers. */
+#ifndef PB_PROBLEM_ROUTE_H
+#define PB_PROBLEM_ROUTE_H
+
+#include "engine/engine.h"
+#include "model/run/run.h"
+#include "problem/problem.h"
+
+typedef struct pb_route {
+    const pb_run *run;
+    pb_engine *engine; /* over the run's chain; NULL if a dedicated solver answers */
+} pb_route;
+
+const pb_program *pb_problem_program(const pb_problem *problem);
+
+#endif
