@@ -18,6 +18,9 @@ manual = README.md
 manual += docs/commands.md
 manual += docs/decisions.md
 manual += docs/duel-race.md
+manual += docs/idioms.md
+manual += docs/language.md
+manual += docs/tutorial.md
 manual += docs/engine.md
 manual += docs/numbers.md
 manual += docs/verify.md
@@ -32,5 +35,6 @@ include src/solvers/local.mk
 include src/problem/local.mk
 include src/crosscheck/local.mk
 include src/cli/local.mk
+include models/gallery.mk
 include tests/local.mk
 include bench/local.mk

@@ -53,6 +53,12 @@ class ProcessTest(unittest.TestCase):
         self.assertIn(b"0.05 s (--timeout raises it)", process.communicate(timeout=60)[1])
         self.assertEqual(process.returncode, 3)
 
+    def test_a_model_without_input_does_not_wait_for_any(self):
+        silent, _ = self.open_ends(os.pipe())
+        model = os.path.join(os.path.dirname(__file__), "../../models/craps.prob")
+        process = self.start([PROBITY, "solve", model], stdin=silent, stdout=subprocess.PIPE)
+        self.assertIn(b"244/495", process.communicate(timeout=60)[0])
+
     def test_a_closed_pipe_is_not_a_success(self):
         reading, writing = os.pipe()
         os.close(reading)

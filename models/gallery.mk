@@ -1,0 +1,15 @@
+gallerydir = $(pkgdatadir)/models
+dist_gallery_DATA =
+dist_gallery_DATA += models/birthday.prob
+dist_gallery_DATA += models/coupon_collector.prob
+dist_gallery_DATA += models/craps.prob
+dist_gallery_DATA += models/dice_pool.prob
+dist_gallery_DATA += models/frenzy_keywords.prob
+dist_gallery_DATA += models/gamblers_ruin.prob
+dist_gallery_DATA += models/monty_hall.prob
+dist_gallery_DATA += models/penney.prob
+dist_gallery_DATA += models/pig.prob
+dist_gallery_DATA += models/risk.prob
+dist_gallery_DATA += models/secretary.prob
+dist_gallery_DATA += models/snakes_and_ladders.prob
+dist_gallery_DATA += models/yahtzee.prob
