@@ -14,7 +14,7 @@ typedef struct {
     pb_game *game;
     pb_real (*bounds)[2]; /* by state and side */
     pb_real *payoffs;     /* by reward */
-    pb_real tiny;         /* above any error from underflow, and far above the subnormals */
+    pb_real tiny;         /* the allowance for underflow */
     pb_real ceiling;      /* above every value */
     pb_board board;
     pb_estimate estimate;
@@ -297,7 +297,7 @@ bool pb_game_run_floats(bool *found, arb_t value, pb_game *game, pb_context *ctx
     pass p = {.game = game,
               .bounds = pb_allocate(pb_chain_size(game->chain), sizeof *p.bounds, ctx),
               .payoffs = PB_NEW(pb_real, game->payoff_count, ctx),
-              .tiny = ldexpl(1, LDBL_MIN_EXP / 2),
+              .tiny = pb_underflow_allowance(),
               .ceiling = game->query->statistic == PB_PROBABILITY ? 1 : INFINITY,
               .groups = PB_NEW(uint32_t, game->most_states, ctx)};
     bool ok = p.bounds && p.payoffs && p.groups && pb_board_init(&p.board, game, ctx) &&

@@ -1,12 +1,13 @@
 /* Approximate strategy iteration on one board, in machine floats.
  *
  * Nothing here is trusted. The choices only seed the exact iteration, and the values become bounds
- * only once game_bounds.c has checked them. So that they pass, every step pays a bias that is a
+ * only once they have been checked. So that they pass, every step pays a bias that is a
  * little larger than the rounding errors. */
 #ifndef PB_ENGINE_GAME_ESTIMATE_H
 #define PB_ENGINE_GAME_ESTIMATE_H
 
 #include <float.h>
+#include <math.h>
 
 #include "engine/game_board.h"
 #include "engine/plan.h"
@@ -25,6 +26,12 @@ pb_real pb_real_ratio(const fmpz_t numerator, const fmpz_t denominator);
 static inline pb_real pb_step_error(size_t count)
 {
     return (pb_real)(count + 8) * PB_REAL_EPSILON;
+}
+
+/* Above any error from underflow in such a sum, and far above the slow subnormal numbers. */
+static inline pb_real pb_underflow_allowance(void)
+{
+    return sqrtl(LDBL_MIN);
 }
 
 /* The factors of the equations of the current choices. */
@@ -67,6 +74,10 @@ void pb_estimate_head_for_exits(pb_estimate *estimate);
  * of `margin`, and is at least that many times the rounding error of a step. A positive bias leaves
  * the rival's choices as they are. `solved` is false if the iteration broke down. */
 bool pb_estimate_solve(bool *solved, pb_estimate *estimate, pb_real margin, pb_context *ctx);
+
+/* Sets `loses` only if it has proved that every end component of the board has a negative mean
+ * payoff or no payoffs at all, whatever both players do. Spoils the board. */
+bool pb_estimate_drift(bool *loses, pb_estimate *estimate, pb_context *ctx);
 
 /* For game_estimate.c: the values under the current choices, after pb_board_order. They are not
  * finite if a run can stay on the board for ever. */

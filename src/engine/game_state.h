@@ -32,7 +32,7 @@ struct pb_game {
     size_t most_states, most_edges; /* of a component */
 
     uint8_t *verdicts;  /* by state */
-    bool *may_earn;     /* by component: a run can stay in it for ever and pass a positive payoff */
+    bool *may_earn;     /* by component: it may have a cycle that gains, or a fair gamble */
     uint32_t *strategy; /* by state; the leader's makes the process end, until the exact run */
 
     bool is_solved;

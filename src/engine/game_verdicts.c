@@ -107,6 +107,12 @@ static bool judge_component(pb_board *board, size_t component, pb_context *ctx)
                                  : judge_ending_surely(board, ctx));
 }
 
+typedef struct {
+    pb_evaluation evaluation;
+    pb_estimate estimate;
+    bool any_unbounded, rival_may_earn;
+} bound_search;
+
 static bool has_kept_earning(const pb_board *board)
 {
     for (uint32_t e = 0; e < board->edge_count; e++)
@@ -115,13 +121,22 @@ static bool has_kept_earning(const pb_board *board)
     return false;
 }
 
-static bool find_earning(bool *may_earn, pb_board *board, pb_context *ctx)
+static bool find_earning(bool *may_earn, bound_search *search, pb_context *ctx)
 {
+    pb_board *board = search->evaluation.board;
     for (uint32_t e = 0; e < board->edge_count; e++)
         board->edges[e].is_kept = board->edges[e].kind == PB_EDGE_INNER;
     if (has_kept_earning(board) && !pb_board_keep_end_components(NULL, board, ctx))
         return false;
     *may_earn = has_kept_earning(board);
+    if (!*may_earn)
+        return true;
+    bool loses;
+    if ((!search->estimate.board && !pb_estimate_init(&search->estimate, board, ctx)) ||
+        !pb_estimate_drift(&loses, &search->estimate, ctx))
+        return false;
+    *may_earn = !loses;
+    pb_board_load(board, board->component);
     return true;
 }
 
@@ -133,12 +148,6 @@ static void spread_unbounded(pb_board *board, size_t component)
     pb_board_attract(board, PB_ROLE_LEADER, PB_HOLD_NOBODY);
     give_verdict(board, PB_SIDE_WON, PB_VERDICT_UNBOUNDED);
 }
-
-typedef struct {
-    pb_evaluation evaluation;
-    pb_estimate estimate;
-    bool any_unbounded, rival_may_earn;
-} bound_search;
 
 /* Whether a value is bounded does not depend on the values at the exits, so these count as 0. */
 static bool find_unbounded_nodes(bool *found, bound_search *search, pb_context *ctx)
@@ -177,7 +186,7 @@ static bool judge_boundedness(bound_search *search, size_t component, pb_context
             spread_unbounded(board, component);
         pb_board_load(board, component);
         if (!pb_game_spend(game, 4 * (uint64_t)board->edge_count, ctx) ||
-            !find_earning(&game->may_earn[component], board, ctx))
+            !find_earning(&game->may_earn[component], search, ctx))
             return false;
         if (!game->may_earn[component])
             return true;

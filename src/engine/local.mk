@@ -17,6 +17,7 @@ libprobity_a_SOURCES += src/engine/game.h
 libprobity_a_SOURCES += src/engine/game_board.c
 libprobity_a_SOURCES += src/engine/game_board.h
 libprobity_a_SOURCES += src/engine/game_bounds.c
+libprobity_a_SOURCES += src/engine/game_drift.c
 libprobity_a_SOURCES += src/engine/game_elimination.c
 libprobity_a_SOURCES += src/engine/game_estimate.c
 libprobity_a_SOURCES += src/engine/game_estimate.h

@@ -286,6 +286,21 @@ static void earning_cycles_matter_only_where_play_goes(void **state)
     CHECK(PB_EXPECTATION, PB_GOAL_MAX, bought_off, "6");
 }
 
+/* Floats cannot tell these cycles from fair ones. */
+static void the_slightest_drift_decides(void **state)
+{
+    enum { LARGE = 2000000000 };
+    sketch_state cycle[] = {CHOOSE(TO(5), TO(1)),
+                            CHANCE({2, 1, 0}, {4, LARGE, 0}),
+                            CHANCE({3, 1, 0}, {4, LARGE, 0}),
+                            CHANCE({4, 1, 1}, {4, LARGE, 0}),
+                            CHANCE(PAYING(LARGE, 6)),
+                            END(0),
+                            CHANCE(PAYING(-LARGE, 0))};
+    CHECK(PB_EXPECTATION, PB_GOAL_MAX, cycle, "is unbounded");
+    CHECK(PB_EXPECTATION, PB_GOAL_MIN, cycle, "0");
+}
+
 /* Each rung is a cycle that is climbed with probability 1/2 at best. */
 static sketch build_ladder(size_t rungs, pb_context *ctx)
 {
@@ -450,6 +465,7 @@ int main(void)
         context_test(a_stalemate_counts_as_false),
         context_test(a_repeatable_fair_gamble_is_unbounded),
         context_test(earning_cycles_matter_only_where_play_goes),
+        context_test(the_slightest_drift_decides),
         context_test(tiny_probabilities_keep_their_digits),
         context_test(floats_enclose_large_cycles),
         context_test(a_long_cycle_is_solved),
