@@ -4,8 +4,10 @@ AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -I$(srcdir)/tests -include confi
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes $(WERROR)
 
-noinst_LIBRARIES = libprobity.a
-libprobity_a_SOURCES =
+core_library = libcore.a
+core_sources =
+noinst_LIBRARIES = $(core_library)
+libcore_a_SOURCES = $(core_sources)
 bin_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =

@@ -5,7 +5,7 @@ TESTS = $(check_PROGRAMS)
 include tests/cli/local.mk
 
 if CAN_TEST
-LDADD = tests/libsupport.a libprobity.a -lcmocka
+LDADD = tests/libsupport.a $(core_library) -lcmocka
 
 check_LIBRARIES += tests/libsupport.a
 tests_libsupport_a_SOURCES = tests/support/testing.c tests/support/testing.h

@@ -1,5 +1,5 @@
 bin_PROGRAMS += probity
-probity_LDADD = libprobity.a
+probity_LDADD = $(core_library)
 probity_SOURCES =
 probity_SOURCES += src/cli/call.c
 probity_SOURCES += src/cli/call.h

@@ -1,6 +1,6 @@
-libprobity_a_SOURCES += src/crosscheck/case.c
-libprobity_a_SOURCES += src/crosscheck/case.h
-libprobity_a_SOURCES += src/crosscheck/legs.c
-libprobity_a_SOURCES += src/crosscheck/legs.h
-libprobity_a_SOURCES += src/crosscheck/verify.c
-libprobity_a_SOURCES += src/crosscheck/verify.h
+core_sources += src/crosscheck/case.c
+core_sources += src/crosscheck/case.h
+core_sources += src/crosscheck/legs.c
+core_sources += src/crosscheck/legs.h
+core_sources += src/crosscheck/verify.c
+core_sources += src/crosscheck/verify.h

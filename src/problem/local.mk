@@ -1,8 +1,8 @@
-libprobity_a_SOURCES += src/problem/built_ins.c
-libprobity_a_SOURCES += src/problem/built_ins.h
-libprobity_a_SOURCES += src/problem/problem.c
-libprobity_a_SOURCES += src/problem/problem.h
-libprobity_a_SOURCES += src/problem/route.h
+core_sources += src/problem/built_ins.c
+core_sources += src/problem/built_ins.h
+core_sources += src/problem/problem.c
+core_sources += src/problem/problem.h
+core_sources += src/problem/route.h
 
 # Each built-in's model, as the bytes of a C string.
 built_in_models = models/duel.prob models/frenzy.prob models/race.prob
