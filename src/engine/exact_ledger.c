@@ -28,6 +28,7 @@ typedef struct {
     pb_layout *layout;
     pb_scale scale;
     cycle_solver **solver_of; /* by class */
+    uint64_t reported_steps;
 } exact_ledger;
 
 static pb_scale *scale_of(pb_ledger *ledger)
@@ -175,13 +176,17 @@ static void forget(pb_ledger *ledger, uint32_t class_id, pb_context *ctx)
     self->solver_of[class_id] = NULL;
 }
 
-/* The denominator only grows, so its length now gives a low estimate of the work ahead. Numerators
- * are shorter by the smallness of their values, for which half is allowed. */
+/* Numbers grow longer as the pass goes on, so the cost of an edge so far is a low estimate for the
+ * rest. It is capped by the denominator's length, since one hard cycle says little about them. */
 static bool account(pb_ledger *ledger, size_t edges_left, pb_context *ctx)
 {
-    size_t limbs = scale_of(ledger)->denominator_bits / FLINT_BITS / 2;
+    exact_ledger *self = (exact_ledger *)ledger;
+    self->reported_steps += ledger->steps;
+    size_t edges_done = self->layout->chain->targets.count - edges_left + 1;
+    size_t limbs = self->scale.denominator_bits / FLINT_BITS;
+    uint64_t per_edge = PB_MIN(self->reported_steps / edges_done, pb_product_steps(limbs, 1));
     return pb_spend_gathered(&ledger->steps, ctx) &&
-           pb_expect_work(ctx, (double)edges_left * (double)pb_product_steps(limbs, 1), TASK);
+           pb_expect_work(ctx, (double)edges_left * (double)per_edge, TASK);
 }
 
 static void destroy(pb_ledger *ledger, pb_context *ctx)

@@ -365,16 +365,23 @@ static bool divide_generally(pb_scale *scale, uint32_t place, const fmpz_t divis
     return ok;
 }
 
+/* A number stays as short as it can: it tries its own epoch and the next before the present one. */
 bool pb_scale_divide(pb_scale *scale, uint32_t place, const fmpz_t divisor, pb_context *ctx)
 {
-    if (!catch_up(scale, place, scale->growths.count, ctx))
-        return false;
-    number *value = number_at(scale, place);
-    if (value->size == 0 || fmpz_is_one(divisor))
+    if (number_at(scale, place)->size == 0 || fmpz_is_one(divisor))
         return true;
-    *scale->steps += 2 + value->size;
-    return (!COEFF_IS_MPZ(*divisor) && divide_by_word(value, *divisor)) ||
-           divide_generally(scale, place, divisor, ctx);
+    size_t present = scale->growths.count;
+    for (unsigned attempt = 0; !COEFF_IS_MPZ(*divisor); attempt++) {
+        number *value = number_at(scale, place);
+        *scale->steps += 2 + value->size;
+        if (divide_by_word(value, *divisor))
+            return true;
+        if (value->epoch == present)
+            break;
+        if (!catch_up(scale, place, attempt == 0 ? value->epoch + 1 : present, ctx))
+            return false;
+    }
+    return divide_generally(scale, place, divisor, ctx);
 }
 
 bool pb_scale_grow(pb_scale *scale, const fmpz_t factor, pb_context *ctx)
