@@ -1,8 +1,8 @@
 AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -I$(srcdir)/tests -include config.h
 
 # Float results must not depend on the compiler, so no operation may be fused.
-AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes \
-	-Wmissing-prototypes $(WERROR)
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -ftree-vectorize -Wall -Wextra -Wshadow \
+	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 
 core_library = libcore.a
 core_sources =

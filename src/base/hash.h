@@ -22,15 +22,25 @@ static inline uint64_t pb_hash_combine(uint64_t hash, uint64_t word)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
+/* All of up to eight bytes in a word, by loads that may overlap. Of two strings of one length, the
+ * words are equal only if the strings are. */
+static inline uint64_t pb_short_string(const void *bytes, size_t count)
+{
+    const unsigned char *at = bytes;
+    uint32_t first, last;
+    if (count < sizeof first)
+        return count ? (uint64_t)at[0] << 16 | (uint64_t)at[count / 2] << 8 | at[count - 1] : 0;
+    memcpy(&first, at, sizeof first);
+    memcpy(&last, at + count - sizeof last, sizeof last);
+    return (uint64_t)first << 32 | last;
+}
+
 static inline uint64_t pb_hash_bytes(const void *bytes, size_t count)
 {
     const unsigned char *at = bytes;
     uint64_t hash = count, word = 0;
-    if (count < sizeof word) {
-        for (size_t i = 0; i < count; i++)
-            word = word << 8 | at[i];
-        return pb_hash_word(word << 8 | count);
-    }
+    if (count <= sizeof word)
+        return pb_hash_word(pb_short_string(bytes, count) + count);
     const unsigned char *last = at + count - sizeof word;
     for (; at < last; at += sizeof word) {
         memcpy(&word, at, sizeof word);

@@ -26,7 +26,6 @@ static bool unpack_reward(uint32_t *reward, const uint8_t **at, pb_catalogue *ca
     size_t length = pb_unpack_word(at), known = pb_keys_count(&catalogue->rewards);
     pb_key packed = {*at, length};
     *at += length;
-    *reward = PB_NO_REWARD;
     if (!length)
         return true;
     uint32_t number;
@@ -46,6 +45,10 @@ static bool add_row(pb_catalogue *catalogue, pb_chain *chain, const uint8_t *at,
     uint32_t *rewards = count <= SHORT_ROW ? few_rewards : PB_NEW(uint32_t, count, ctx);
     bool ok = weights && rewards;
     for (size_t i = 0; ok && i < count; i++) {
+        weights[i] = (fmpz)pb_unpack_word(&at);
+        rewards[i] = PB_NO_REWARD;
+        if (weights[i])
+            continue;
         pb_unpack_integer(&weights[i], &at);
         ok = unpack_reward(&rewards[i], &at, catalogue, chain, ctx);
     }

@@ -3,6 +3,8 @@
 /* Up to this many edges, a scan finds an equal one sooner than an index would. */
 enum { FEW_EDGES = 16 };
 
+#define RARELY_CALLED __attribute__((noinline))
+
 static bool pack_gain(pb_bytes *bytes, uint32_t cell, const fmpq_t amount, pb_context *ctx)
 {
     return fmpq_is_zero(amount) ||
@@ -10,7 +12,7 @@ static bool pack_gain(pb_bytes *bytes, uint32_t cell, const fmpq_t amount, pb_co
 }
 
 /* One sum per cell, in the order of the cells, so that equal rewards pack alike. */
-static bool pack_reward(pb_draft *draft, const pb_passage *passage, pb_context *ctx)
+RARELY_CALLED static bool pack_reward(pb_draft *draft, const pb_passage *passage, pb_context *ctx)
 {
     size_t count = passage->gain_count;
     if (count == 1)
@@ -68,7 +70,7 @@ static bool rebuild_index(pb_draft *draft, size_t edge_count, pb_context *ctx)
 }
 
 /* The row's edge that equals the candidate just past its end; the candidate itself if none does. */
-static pb_draft_edge *find_equal(pb_draft *draft, pb_context *ctx)
+RARELY_CALLED static pb_draft_edge *find_equal(pb_draft *draft, pb_context *ctx)
 {
     pb_draft_edge *row = draft->edges.items + draft->first_edge;
     size_t count = draft->edges.count - draft->first_edge;
@@ -99,14 +101,9 @@ static void widen_denominator(pb_draft *draft, const fmpz_t denominator)
     fmpz_clear(factor);
 }
 
-static void add_weight(pb_draft *draft, fmpz_t weight, const pb_passage *passage)
+RARELY_CALLED static void add_scaled_weight(pb_draft *draft, fmpz_t weight,
+                                            const pb_passage *passage)
 {
-    fmpz common = draft->denominator, own = *passage->denominator;
-    /* No weight exceeds the denominator, so all are machine words if that is. */
-    if (!COEFF_IS_MPZ(common) && !COEFF_IS_MPZ(own) && (common == own || common % own == 0)) {
-        *weight += *passage->numerator * (common == own ? 1 : common / own);
-        return;
-    }
     if (!fmpz_divisible(&draft->denominator, passage->denominator))
         widen_denominator(draft, passage->denominator);
     fmpz_t scale;
@@ -116,23 +113,37 @@ static void add_weight(pb_draft *draft, fmpz_t weight, const pb_passage *passage
     fmpz_clear(scale);
 }
 
+static void add_weight(pb_draft *draft, fmpz_t weight, const pb_passage *passage)
+{
+    fmpz common = draft->denominator, own = *passage->denominator;
+    /* No weight exceeds the denominator, so all are machine words if that is. */
+    if (!COEFF_IS_MPZ(common) && !COEFF_IS_MPZ(own) && (common == own || common % own == 0))
+        *weight += common == own ? *passage->numerator : *passage->numerator * (common / own);
+    else
+        add_scaled_weight(draft, weight, passage);
+}
+
 bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_passage *passage,
                        pb_context *ctx)
 {
-    size_t key_end = draft->keys.count;
+    size_t key_end = draft->keys.count, earlier = draft->edges.count - draft->first_edge;
     if ((passage->gain_count && !pack_reward(draft, passage, ctx)) ||
         !PB_RESERVE(draft->edges, 1, ctx))
         return false;
-    if (draft->edges.count == draft->first_edge)
+    if (!earlier)
         fmpz_set(&draft->denominator, passage->denominator);
-    pb_draft_edge *candidate = &draft->edges.items[draft->edges.count];
+    pb_key key = {draft->keys.items + key_start, key_end - key_start};
+    pb_draft_edge *candidate = &draft->edges.items[draft->edges.count], *edge = candidate;
     *candidate = (pb_draft_edge){.offset = key_start,
-                                 .key_length = (uint32_t)(key_end - key_start),
-                                 .reward_length = (uint32_t)(draft->keys.count - key_end)};
-    candidate->hash = pb_key_hash(pb_draft_key(draft, candidate));
-    pb_draft_edge *edge = find_equal(draft, ctx);
+                                 .key_length = (uint32_t)key.length,
+                                 .reward_length = (uint32_t)(draft->keys.count - key_end),
+                                 .hash = pb_key_hash(key)};
+    uint64_t bit = UINT64_C(1) << candidate->hash % 64;
+    if (earlier >= FEW_EDGES || draft->hash_bits & bit)
+        edge = find_equal(draft, ctx);
     if (!edge)
         return false;
+    draft->hash_bits |= bit;
     if (edge == candidate) {
         draft->edges.count++;
     } else {
@@ -150,6 +161,8 @@ static void reduce_weights(pb_draft_edge *edges, size_t count, pb_state_kind kin
             fmpz_one(&edges[i].weight);
         return;
     }
+    if (edges[0].weight == 1)
+        return;
     fmpz_t divisor;
     fmpz_init_set(divisor, &edges[0].weight);
     for (size_t i = 1; i < count && !fmpz_is_one(divisor); i++)
@@ -159,19 +172,20 @@ static void reduce_weights(pb_draft_edge *edges, size_t count, pb_state_kind kin
     fmpz_clear(divisor);
 }
 
-static bool pack_edge(pb_draft *draft, const pb_draft_edge *edge, pb_context *ctx)
+static bool pack_edge(pb_draft *draft, pb_draft_edge *edge, pb_context *ctx)
 {
     pb_bytes *packed = &draft->packed_rows;
-    if (!pb_pack_integer(packed, &edge->weight, ctx) ||
-        !pb_pack_word(packed, edge->reward_length, ctx))
-        return false;
-    if (!edge->reward_length)
-        return true;
-    if (!PB_RESERVE(*packed, edge->reward_length, ctx))
+    bool plain = !edge->reward_length && !COEFF_IS_MPZ(edge->weight);
+    if (plain)
+        return pb_pack_word(packed, (uint64_t)edge->weight, ctx);
+    if (!pb_pack_word(packed, 0, ctx) || !pb_pack_integer(packed, &edge->weight, ctx) ||
+        !pb_pack_word(packed, edge->reward_length, ctx) ||
+        !PB_RESERVE(*packed, edge->reward_length, ctx))
         return false;
     memcpy(packed->items + packed->count, draft->keys.items + edge->offset + edge->key_length,
            edge->reward_length);
     packed->count += edge->reward_length;
+    fmpz_zero(&edge->weight);
     return true;
 }
 
@@ -180,17 +194,15 @@ bool pb_draft_finish_row(pb_draft *draft, pb_state_kind kind, pb_context *ctx)
     pb_bytes *packed = &draft->packed_rows;
     pb_draft_row row = {.offset = packed->count,
                         .edge_count = draft->edges.count - draft->first_edge};
-    if (row.edge_count)
-        reduce_weights(draft->edges.items + draft->first_edge, row.edge_count, kind);
     if (!pb_pack_word(packed, kind, ctx) || !pb_pack_word(packed, row.edge_count, ctx))
         return false;
-    for (; draft->first_edge < draft->edges.count; draft->first_edge++) {
-        pb_draft_edge *edge = &draft->edges.items[draft->first_edge];
-        if (!pack_edge(draft, edge, ctx))
+    if (row.edge_count)
+        reduce_weights(draft->edges.items + draft->first_edge, row.edge_count, kind);
+    for (size_t i = 0; i < row.edge_count; i++)
+        if (!pack_edge(draft, &draft->edges.items[draft->first_edge + i], ctx))
             return false;
-        fmpz_zero(&edge->weight);
-    }
-    draft->index.count = 0;
+    draft->first_edge = draft->edges.count;
+    draft->index.count = draft->hash_bits = 0;
     row.length = packed->count - row.offset;
     row.hash = pb_key_hash((pb_key){packed->items + row.offset, row.length});
     return PB_PUSH(draft->rows, row, ctx);
@@ -201,7 +213,7 @@ void pb_draft_reset(pb_draft *draft)
     for (size_t i = draft->first_edge; i < draft->edges.count; i++)
         fmpz_clear(&draft->edges.items[i].weight);
     draft->keys.count = draft->packed_rows.count = draft->edges.count = draft->rows.count = 0;
-    draft->first_edge = draft->index.count = 0;
+    draft->first_edge = draft->index.count = draft->hash_bits = 0;
 }
 
 void pb_draft_clear(pb_draft *draft, pb_context *ctx)

@@ -14,7 +14,8 @@ typedef struct {
     fmpz weight;
 } pb_draft_edge;
 
-/* A packed row is its kind and its edge count, then each edge's weight and reward. */
+/* A packed row is its kind and its edge count, then for each edge either its weight, or 0 and then
+ * a weight of any size and a reward. */
 typedef struct {
     size_t offset, length;
     size_t edge_count;
@@ -30,6 +31,7 @@ typedef struct {
     /* The unfinished row. */
     size_t first_edge;
     fmpz denominator;          /* common to its weights */
+    uint64_t hash_bits;        /* one of 64 for each edge: a clear bit shows a new edge at once */
     PB_VECTOR(uint32_t) index; /* its edges by hash, once they are many */
     PB_VECTOR(pb_gain) gains;  /* scratch */
 } pb_draft;

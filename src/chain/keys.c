@@ -2,6 +2,14 @@
 
 enum { FIRST_SLOT_COUNT = 64 };
 
+static void place(pb_keys *keys, pb_key_slot slot)
+{
+    size_t at = pb_keys_home(keys, slot.hash);
+    while (keys->slots[at].number)
+        at = (at + 1) & (keys->slot_count - 1);
+    keys->slots[at] = slot;
+}
+
 static bool grow(pb_keys *keys, pb_context *ctx)
 {
     pb_key_slot *old = keys->slots;
@@ -11,35 +19,23 @@ static bool grow(pb_keys *keys, pb_context *ctx)
         return false;
     keys->slots = slots;
     keys->slot_count = count;
-    for (size_t i = 0; old && i < old_count; i++) {
-        if (!old[i].number)
-            continue;
-        size_t at = pb_keys_home(keys, old[i].hash);
-        while (slots[at].number)
-            at = (at + 1) & (count - 1);
-        slots[at] = old[i];
-    }
+    for (size_t i = 0; old && i < old_count; i++)
+        if (old[i].number)
+            place(keys, old[i]);
     pb_free(old, ctx);
     return true;
 }
 
-bool pb_keys_intern(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash, pb_context *ctx)
+bool pb_keys_add(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash, pb_context *ctx)
 {
-    if (2 * pb_keys_count(keys) >= keys->slot_count && !grow(keys, ctx))
-        return false;
-    size_t at = pb_keys_home(keys, hash);
-    for (; keys->slots[at].number; at = (at + 1) & (keys->slot_count - 1)) {
-        *number = keys->slots[at].number - 1;
-        if (keys->slots[at].hash == hash && pb_key_equal(key, pb_keys_get(keys, *number)))
-            return true;
-    }
-    if (!PB_RESERVE(keys->bytes, key.length, ctx) ||
+    if ((2 * pb_keys_count(keys) >= keys->slot_count && !grow(keys, ctx)) ||
+        !PB_RESERVE(keys->bytes, key.length, ctx) ||
         !PB_PUSH(keys->ends, keys->bytes.count + key.length, ctx))
         return false;
     memcpy(keys->bytes.items + keys->bytes.count, key.bytes, key.length);
     keys->bytes.count += key.length;
     *number = (uint32_t)pb_keys_count(keys) - 1;
-    keys->slots[at] = (pb_key_slot){hash, *number + 1};
+    place(keys, (pb_key_slot){hash, *number + 1});
     return true;
 }
 

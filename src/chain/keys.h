@@ -29,7 +29,11 @@ static inline uint32_t pb_key_hash(pb_key key)
 
 static inline bool pb_key_equal(pb_key a, pb_key b)
 {
-    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+    if (a.length != b.length)
+        return false;
+    return a.length <= sizeof(uint64_t)
+               ? pb_short_string(a.bytes, a.length) == pb_short_string(b.bytes, a.length)
+               : memcmp(a.bytes, b.bytes, a.length) == 0;
 }
 
 static inline size_t pb_keys_count(const pb_keys *keys)
@@ -55,8 +59,22 @@ static inline void pb_keys_prefetch(const pb_keys *keys, uint32_t hash)
     __builtin_prefetch(&keys->slots[pb_keys_home(keys, hash)]);
 }
 
+bool pb_keys_add(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash, pb_context *ctx);
+
 /* Finds the key's number, or gives it the next one. A key is not empty. */
-bool pb_keys_intern(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash, pb_context *ctx);
+static inline bool pb_keys_intern(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash,
+                                  pb_context *ctx)
+{
+    const pb_key_slot *slots = keys->slots;
+    size_t at = pb_keys_home(keys, hash);
+    for (; slots && slots[at].number; at = (at + 1) & (keys->slot_count - 1)) {
+        if (slots[at].hash == hash && pb_key_equal(key, pb_keys_get(keys, slots[at].number - 1))) {
+            *number = slots[at].number - 1;
+            return true;
+        }
+    }
+    return pb_keys_add(number, keys, key, hash, ctx);
+}
 
 /* Frees what only pb_keys_intern needs; it must not be called again. */
 void pb_keys_close(pb_keys *keys, pb_context *ctx);

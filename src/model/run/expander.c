@@ -34,7 +34,7 @@ static const fmpz ONE = 1;
 
 static bool follow(pb_expander *e, path p);
 
-static bool add_packed_edge(pb_expander *e, size_t start, const path *p)
+static inline bool add_packed_edge(pb_expander *e, size_t start, const path *p)
 {
     pb_machine *m = &e->machine;
     pb_draft *draft = e->draft;
@@ -49,13 +49,13 @@ static bool add_packed_edge(pb_expander *e, size_t start, const path *p)
            (m->calc.steps - m->spent < SPEND_INTERVAL || pb_machine_spend(m));
 }
 
-static bool add_edge(pb_expander *e, uint32_t place, const path *p)
+static inline bool add_edge(pb_expander *e, uint32_t place, const path *p)
 {
     size_t start = e->draft->keys.count;
     return pb_pack_state(&e->draft->keys, &e->machine, place) && add_packed_edge(e, start, p);
 }
 
-static void multiply(fmpz_t product, const fmpz_t a, const fmpz_t b)
+static inline void multiply(fmpz_t product, const fmpz_t a, const fmpz_t b)
 {
     fmpz small;
     if (COEFF_IS_MPZ(*product) || COEFF_IS_MPZ(*a) || COEFF_IS_MPZ(*b) ||
@@ -95,7 +95,7 @@ static void close_branching(branching *f, pb_expander *e)
     fmpz_clear(&f->denominator);
 }
 
-static void return_to(branching *f, pb_expander *e, const fmpz_t weight)
+static inline void return_to(branching *f, pb_expander *e, const fmpz_t weight)
 {
     pb_machine *m = &e->machine;
     for (size_t i = 0; i < f->live_count; i++)
@@ -106,7 +106,7 @@ static void return_to(branching *f, pb_expander *e, const fmpz_t weight)
     multiply(&f->product, f->numerator, weight);
 }
 
-static bool trace(pb_expander *e, pb_value outcome)
+__attribute__((cold)) static bool trace(pb_expander *e, pb_value outcome)
 {
     pb_machine *m = &e->machine;
     const pb_instruction *in = pb_next_instruction(m);
@@ -119,13 +119,13 @@ static bool trace(pb_expander *e, pb_value outcome)
                    m->calc.heap.ctx);
 }
 
-static void give_outcome(pb_machine *m, pb_value value)
+static inline void give_outcome(pb_machine *m, pb_value value)
 {
     pb_set_register(m, pb_next_instruction(m)->out, pb_retain(value));
     m->next++;
 }
 
-static bool take_outcome(branching *f, pb_expander *e, pb_value value, const fmpz_t weight)
+static inline bool take_outcome(branching *f, pb_expander *e, pb_value value, const fmpz_t weight)
 {
     return_to(f, e, weight);
     if (e->tracer && !trace(e, value))

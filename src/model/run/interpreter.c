@@ -155,12 +155,22 @@ ALWAYS_INLINE bool try_index(pb_machine *m, pb_value *r, const pb_instruction *i
     return cell != NULL;
 }
 
-ALWAYS_INLINE bool try_store(pb_machine *m, const pb_value *r, const pb_instruction *in)
+ALWAYS_INLINE bool try_store(pb_machine *m, pb_value *r, const pb_instruction *in, uint64_t *steps)
 {
-    pb_value *cell = in->list || pb_is_object(r[in->x]) ? NULL : plain_cell(r[in->out], r[in->y]);
-    if (!cell || pb_object_of(r[in->out])->references != 1 || r[in->x] == PB_UNSET)
+    pb_value item = r[in->x];
+    pb_value *cell = in->list || !pb_is_small(item) ? NULL : plain_cell(r[in->out], r[in->y]);
+    if (!cell)
         return false;
-    pb_assign(&m->calc.heap, cell, r[in->x]);
+    const pb_object *array = pb_object_of(r[in->out]);
+    if (array->references != 1) {
+        size_t offset = (size_t)(cell - array->items);
+        *steps += array->count / 4 + 2;
+        pb_object *copy = pb_own_array(&m->calc.heap, &r[in->out], 0);
+        if (!copy)
+            return false;
+        cell = &copy->items[offset];
+    }
+    pb_assign(&m->calc.heap, cell, item);
     return true;
 }
 
@@ -180,7 +190,7 @@ ALWAYS_INLINE bool try_append(pb_value list, pb_value item)
 /* The next instruction, or NULL if this one needs its general form. */
 ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
                                                  const pb_instruction *code,
-                                                 const pb_instruction *in, uint64_t steps)
+                                                 const pb_instruction *in, uint64_t *steps)
 {
     switch (in->operation) {
         ARITHMETIC(PB_OP_ADD);
@@ -216,7 +226,7 @@ ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
                   pb_retain(pb_object_of(r[in->x])->items[pb_small_of(r[in->y]) - 1]));
         return in + 1;
     case PB_OP_STORE:
-        return try_store(m, r, in) ? in + 1 : NULL;
+        return try_store(m, r, in, steps) ? in + 1 : NULL;
     case PB_OP_APPEND:
         return try_append(r[in->out], r[in->x]) ? in + 1 : NULL;
     case PB_OP_JUMP:
@@ -230,18 +240,18 @@ ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
             return NULL;
         return order_of(r[in->x], r[in->y]) & in->detail ? code + in->jump : in + 1;
     case PB_OP_COUNT_UP:
-        if (!pb_is_small(r[in->out] | r[in->y]) || steps >= m->next_check)
+        if (!pb_is_small(r[in->out] | r[in->y]) || *steps >= m->next_check)
             return NULL;
         if (r[in->out] >= r[in->y])
             return in + 1;
         r[in->out] += pb_small(1);
         return code + in->jump;
     case PB_OP_COUNT_DOWN:
-        if (!pb_is_small(r[in->out]) || steps >= m->next_check)
+        if (!pb_is_small(r[in->out]) || *steps >= m->next_check)
             return NULL;
         return (r[in->out] -= pb_small(1)) > 0 ? code + in->jump : in + 1;
     case PB_OP_LOOP:
-        return steps >= m->next_check || steps >= m->watch.next || in == m->watch.loop
+        return *steps >= m->next_check || *steps >= m->watch.next || in == m->watch.loop
                    ? NULL
                    : code + in->jump;
     default:
@@ -259,7 +269,7 @@ pb_halt pb_machine_run(pb_machine *m)
     for (pb_halt halt;;) {
         const pb_instruction *in = code + m->next;
         uint64_t steps = m->calc.steps + 1;
-        for (const pb_instruction *next; (next = step_quickly(m, registers, code, in, steps));
+        for (const pb_instruction *next; (next = step_quickly(m, registers, code, in, &steps));
              steps++)
             in = next;
         m->calc.steps = steps;

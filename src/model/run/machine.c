@@ -1,5 +1,7 @@
 #include "model/run/machine.h"
 
+#include <string.h>
+
 bool pb_machine_init(pb_machine *m, const pb_program *program, const pb_machine *parent,
                      pb_phase phase, pb_context *ctx)
 {
@@ -43,28 +45,63 @@ bool pb_machine_spend(pb_machine *m)
     return pb_spend(m->calc.heap.ctx, steps);
 }
 
+static bool pack_other(pb_bytes *key, pb_machine *m, pb_register reg)
+{
+    const pb_packed_array *loaded = &m->loaded[(size_t)reg % PB_LOADED_ARRAYS];
+    if (loaded->array != m->registers[reg])
+        return pb_pack_other(key, &m->calc, m->registers[reg]);
+    if (!PB_RESERVE(*key, loaded->length, m->calc.heap.ctx))
+        return false;
+    memcpy(key->items + key->count, loaded->bytes, loaded->length);
+    key->count += loaded->length;
+    m->calc.steps += loaded->length / 4;
+    return true;
+}
+
 bool pb_pack_state(pb_bytes *key, pb_machine *m, uint32_t place)
 {
     pb_list live = m->program->places.items[place].live;
-    const pb_register *registers = pb_list_items(m->program, live);
-    size_t count = pb_list_count(m->program, live);
-    if (!pb_pack_word(key, place, m->calc.heap.ctx))
+    const pb_register *reg = pb_list_items(m->program, live);
+    const pb_register *end = reg + pb_list_count(m->program, live);
+    const pb_value *registers = m->registers;
+    size_t room = PB_LONGEST_WORD * (size_t)(end - reg + 1);
+    if (!PB_RESERVE(*key, room, m->calc.heap.ctx))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (!pb_pack_value(key, &m->calc, m->registers[registers[i]]))
+    uint8_t *at = pb_put_word(key->items + key->count, place);
+    for (; reg < end; reg++) {
+        pb_value value = registers[*reg];
+        if (pb_is_small(value)) {
+            at = pb_put_word(at, pb_small_head(value));
+            continue;
+        }
+        key->count = (size_t)(at - key->items);
+        if (!pack_other(key, m, *reg) || !PB_RESERVE(*key, room, m->calc.heap.ctx))
             return false;
+        at = key->items + key->count;
+    }
+    key->count = (size_t)(at - key->items);
     return true;
 }
 
 bool pb_load_state(uint32_t *place, pb_machine *m, const uint8_t **at)
 {
+    for (size_t i = 0; m->has_loaded && i < PB_LOADED_ARRAYS; i++)
+        pb_assign(&m->calc.heap, &m->loaded[i].array, 0);
+    m->has_loaded = false;
     *place = (uint32_t)pb_unpack_word(at);
     pb_list live = m->program->places.items[*place].live;
-    for (size_t i = 0; i < pb_list_count(m->program, live); i++) {
+    const pb_register *reg = pb_list_items(m->program, live);
+    for (const pb_register *end = reg + pb_list_count(m->program, live); reg < end; reg++) {
+        const uint8_t *bytes = *at;
         pb_value value;
         if (!pb_unpack_value(&value, &m->calc, at))
             return false;
-        pb_set_register(m, pb_list_items(m->program, live)[i], value);
+        pb_set_register(m, *reg, value);
+        pb_packed_array *loaded = &m->loaded[(size_t)*reg % PB_LOADED_ARRAYS];
+        if (m->phase == PB_PHASE_PROCESS && pb_is_object(value) && !loaded->array) {
+            *loaded = (pb_packed_array){pb_retain(value), bytes, (size_t)(*at - bytes)};
+            m->has_loaded = true;
+        }
     }
     return true;
 }

@@ -26,6 +26,16 @@ typedef struct {
     uint64_t until, next; /* in steps: the end of this look, and the start of the next */
 } pb_watch;
 
+/* An array of the state that was loaded last, with its bytes in that key. The reference keeps it
+ * from being changed in place, so wherever it is still in its register the bytes can be copied. */
+typedef struct {
+    pb_value array;
+    const uint8_t *bytes;
+    size_t length;
+} pb_packed_array;
+
+enum { PB_LOADED_ARRAYS = 8 };
+
 typedef struct {
     pb_calculator calc;
     const pb_program *program;
@@ -43,6 +53,9 @@ typedef struct {
 
     uint64_t started, spent, next_check; /* in steps */
     pb_watch watch;
+
+    pb_packed_array loaded[PB_LOADED_ARRAYS]; /* by register, modulo their number */
+    bool has_loaded;
 } pb_machine;
 
 /* Starts with the frozen registers of `parent`, or with none set. Clear it even if this fails. */
@@ -103,7 +116,8 @@ bool pb_find_offset(size_t *offset, pb_machine *m, const pb_object *array, pb_va
 /* A key holds a place and then the values that are live there. */
 bool pb_pack_state(pb_bytes *key, pb_machine *m, uint32_t place);
 
-/* Loads the key at `*at`, which moves past the values. */
+/* Loads the key at `*at`, which moves past the values. The key must stay while states are packed.
+ */
 bool pb_load_state(uint32_t *place, pb_machine *m, const uint8_t **at);
 
 #endif

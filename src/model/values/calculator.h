@@ -70,11 +70,16 @@ bool pb_find_position(size_t *position, pb_calculator *calc, const pb_object *ar
 bool pb_pack_other(pb_bytes *bytes, pb_calculator *calc, pb_value value);
 bool pb_unpack_other(pb_value *value, pb_calculator *calc, uint64_t head, const uint8_t **at);
 
+static inline uint64_t pb_small_head(pb_value value)
+{
+    return pb_fold_sign(pb_small_of(value)) << 1;
+}
+
 static inline bool pb_pack_value(pb_bytes *bytes, pb_calculator *calc, pb_value value)
 {
     if (!pb_is_small(value))
         return pb_pack_other(bytes, calc, value);
-    return pb_pack_word(bytes, pb_fold_sign(pb_small_of(value)) << 1, calc->heap.ctx);
+    return pb_pack_word(bytes, pb_small_head(value), calc->heap.ctx);
 }
 
 static inline bool pb_unpack_value(pb_value *value, pb_calculator *calc, const uint8_t **at)

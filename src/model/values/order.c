@@ -117,6 +117,8 @@ static void sort_items(pb_calculator *calc, pb_value *items, size_t count, pb_va
     if (count <= INSERTION_RUN) {
         for (size_t i = 1; i < count; i++) {
             pb_value item = items[i];
+            if (item == items[i - 1])
+                continue;
             size_t at = i;
             for (; at > 0 && is_less(calc, item, items[at - 1], ok); at--)
                 items[at] = items[at - 1];

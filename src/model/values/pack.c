@@ -21,17 +21,27 @@ static unsigned layout_of(const pb_object *array)
     return 63 - (unsigned)__builtin_clzll((uint64_t)all | 1);
 }
 
+/* The items are joined with their tag bits, which leaves 63 bits of a word for the fields. */
+static size_t fields_per_word(unsigned width)
+{
+    static const uint8_t counts[WIDEST_FIELD + 1] = {0, 63, 31, 21, 15, 12, 10, 9, 7,
+                                                     7, 6,  5,  5,  4,  4,  4,  3};
+    return counts[width];
+}
+
 static uint8_t *put_fields(uint8_t *at, const pb_object *array, unsigned width)
 {
-    size_t per_word = width ? 64 / width : 0;
-    for (size_t first = 0; width && first < array->count; first += per_word) {
-        size_t count = PB_MIN(per_word, array->count - first);
+    const pb_value *items = array->items;
+    for (size_t left = width ? array->count : 0, count; left; left -= count, items += count) {
+        count = PB_MIN(fields_per_word(width), left);
         uint64_t word = 0;
-        for (size_t i = 0; i < count; i++)
-            word |= (uint64_t)pb_small_of(array->items[first + i]) << i * width;
-        /* All eight bytes are written, which is quicker than counting them. */
+#pragma GCC unroll 4
+        for (size_t i = count; i-- > 0;)
+            word = (word << width) + (uint64_t)items[i];
+            /* All eight bytes are written, which is quicker than counting them. */
+#pragma GCC unroll 8
         for (unsigned byte = 0; byte < sizeof word; byte++)
-            at[byte] = (uint8_t)(word >> 8 * byte);
+            at[byte] = (uint8_t)(word >> 1 >> 8 * byte);
         at += (count * width + 7) / 8;
     }
     return at;
@@ -39,17 +49,18 @@ static uint8_t *put_fields(uint8_t *at, const pb_object *array, unsigned width)
 
 static void get_fields(pb_object *array, size_t total, unsigned width, const uint8_t **at)
 {
-    size_t per_word = width ? 64 / width : total;
-    while (array->count < total) {
-        size_t count = PB_MIN(per_word, total - array->count), bytes = (count * width + 7) / 8;
-        uint64_t word = 0;
+    pb_value *items = array->items;
+    array->count = (uint32_t)total;
+    for (size_t left = total, count; left; left -= count, items += count) {
+        count = width ? PB_MIN(fields_per_word(width), left) : left;
+        size_t bytes = (count * width + 7) / 8;
+        uint64_t word = 0, mask = ((UINT64_C(1) << width) - 1) << 1;
         for (size_t byte = 0; byte < bytes; byte++)
-            word |= (uint64_t)(*at)[byte] << 8 * byte;
+            word |= (uint64_t)(*at)[byte] << 1 << 8 * byte;
         *at += bytes;
-        pb_value *items = array->items + array->count;
+#pragma GCC unroll 4
         for (size_t i = 0; i < count; i++, word >>= width)
-            items[i] = pb_small((int64_t)(word & ((1U << width) - 1)));
-        array->count += (uint32_t)count;
+            items[i] = (pb_value)(word & mask);
     }
 }
 
