@@ -38,6 +38,18 @@ void pb_context_init(pb_context *ctx, pb_limits limits)
     pthread_mutex_init(&ctx->lock, NULL);
 }
 
+void pb_context_init_within(pb_context *ctx, const pb_context *parent, uint64_t states,
+                            uint64_t work)
+{
+    pb_limits limits = parent->limits;
+    limits.states = PB_MIN(limits.states, states);
+    limits.work = PB_MIN(limits.work, work);
+    limits.memory -= PB_MIN(parent->memory, limits.memory);
+    pb_context_init(ctx, limits);
+    ctx->parent = parent;
+    ctx->started = parent->started;
+}
+
 void pb_context_clear(pb_context *ctx)
 {
     pthread_mutex_destroy(&ctx->lock);
@@ -83,8 +95,9 @@ bool pb_spend(pb_context *ctx, uint64_t steps)
         return PB_FAIL(ctx, PB_LIMIT_WORK,
                        "the work passes the limit of %" PRIu64 " steps (--max-work raises it)",
                        ctx->limits.work);
-    if (ctx->cancelled)
-        return PB_FAIL(ctx, PB_CANCELLED, "cancelled");
+    for (const pb_context *asked = ctx; asked; asked = asked->parent)
+        if (asked->cancelled)
+            return PB_FAIL(ctx, PB_CANCELLED, "cancelled");
     if (ctx->limits.seconds > 0 && pb_elapsed_seconds(ctx) > ctx->limits.seconds)
         return PB_FAIL(ctx, PB_LIMIT_TIME,
                        "no answer within the limit of %g s (--timeout raises it)",

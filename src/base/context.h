@@ -48,7 +48,8 @@ enum { PB_MAX_THREADS = 256, PB_MESSAGE_SIZE = 4096 };
 /* Called at most ten times a second, by one thread at a time. `total` is 0 where it is unknown. */
 typedef void pb_progress_fn(void *data, const char *task, uint64_t done, uint64_t total);
 
-typedef struct {
+typedef struct pb_context {
+    const struct pb_context *parent; /* whose cancellation counts too, or NULL */
     pb_limits limits;
     pb_progress_fn *on_progress;
     void *progress_data;
@@ -64,6 +65,11 @@ typedef struct {
 
 pb_limits pb_default_limits(void);
 void pb_context_init(pb_context *ctx, pb_limits limits);
+
+/* For a side job whose failure need not be the parent's. It has at most these states and this work,
+ * and what is left of the parent's memory and time. */
+void pb_context_init_within(pb_context *ctx, const pb_context *parent, uint64_t states,
+                            uint64_t work);
 void pb_context_clear(pb_context *ctx);
 
 /* Records a failure unless there is one already. A message starts in lower case, has no final full

@@ -123,3 +123,33 @@ void pb_text_excerpt(pb_text *text, const char *bytes, size_t count, size_t widt
     pb_text_add(text, "...");
     append_escaped(text, bytes + tail, count - tail);
 }
+
+static size_t count_characters(const char *bytes, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += ((unsigned char)bytes[i] & 0xC0) != 0x80;
+    return count;
+}
+
+void pb_text_table(pb_text *text, const char *cells)
+{
+    enum { COLUMNS = 16, GAP = 2 };
+    size_t widths[COLUMNS] = {0};
+    for (int writing = 0; writing <= 1; writing++) {
+        size_t column = 0;
+        for (const char *cell = cells; *cell;) {
+            size_t length = strcspn(cell, "\t\n"), width = count_characters(cell, length);
+            bool last = cell[length] != '\t';
+            /* Nothing follows a row's last cell, so a long one need not widen its column. */
+            if (!last)
+                widths[column] = PB_MAX(widths[column], width);
+            if (writing) {
+                pb_text_append(text, cell, length);
+                pb_text_repeat(text, last ? '\n' : ' ', last ? 1 : widths[column] + GAP - width);
+            }
+            column = last ? 0 : PB_MIN(column + 1, COLUMNS - 1);
+            cell += length + (cell[length] != '\0');
+        }
+    }
+}

@@ -41,6 +41,9 @@ void pb_text_vformat(pb_text *text, const char *format, va_list arguments) PB_PR
  * middle of more than `width` characters is left out. */
 void pb_text_excerpt(pb_text *text, const char *bytes, size_t count, size_t width);
 
+/* Aligns up to 16 columns. Each cell ends in a tab, or at the end of its row in a newline. */
+void pb_text_table(pb_text *text, const char *cells);
+
 /* The bytes in the UTF-8 character at `bytes`, or 0 if it is malformed. */
 size_t pb_utf8_length(const char *bytes, size_t available);
 

@@ -3,7 +3,7 @@
 #include "cli/verify_report.h"
 #include "number/rounding.h"
 
-enum { COLUMNS = 8, SHOWN_DIGITS = 20, ERROR_DIGITS = 2, SHOWN_ANSWERS = 20 };
+enum { SHOWN_DIGITS = 20, ERROR_DIGITS = 2, SHOWN_ANSWERS = 20 };
 
 typedef struct {
     const pb_verification *verification;
@@ -11,25 +11,6 @@ typedef struct {
     pb_text notes;
     size_t rows, failing_rows;
 } table;
-
-static void align_columns(pb_text *out, const char *cells)
-{
-    size_t widths[COLUMNS] = {0}, column = 0;
-    for (const char *cell = cells; *cell;) {
-        size_t length = strcspn(cell, "\t\n");
-        widths[column] = PB_MAX(widths[column], length);
-        column = cell[length] == '\t' ? column + 1 : 0;
-        cell += length + 1;
-    }
-    for (const char *cell = cells; *cell;) {
-        size_t length = strcspn(cell, "\t\n");
-        bool last = cell[length] == '\n';
-        pb_text_append(out, cell, length);
-        pb_text_repeat(out, last ? '\n' : ' ', last ? 1 : widths[column] + 2 - length);
-        column = last ? 0 : column + 1;
-        cell += length + 1;
-    }
-}
 
 static void write_float_cells(pb_text *cells, const pb_legs *legs)
 {
@@ -106,7 +87,7 @@ static void write_answers(pb_text *out, const pb_verification *verification, siz
     }
     out->failed |= shown.cells.failed || shown.notes.failed;
     if (!out->failed)
-        align_columns(out, pb_text_string(&shown.cells));
+        pb_text_table(out, pb_text_string(&shown.cells));
     if (shown.rows < answers)
         pb_text_format(out, "and %zu more (--json lists them all)\n", answers - shown.rows);
     pb_text_format(out, "\n%s", pb_text_string(&shown.notes));

@@ -1,7 +1,5 @@
 #include "crosscheck/verify.h"
 
-#include <float.h>
-
 typedef struct {
     pb_verification *verification;
     pb_verify_options options;
@@ -32,17 +30,6 @@ static bool compare_case(void *data, const pb_case *solved, pb_context *ctx)
                              solved->printout, ctx);
 }
 
-static pb_limits second_route_limits(const pb_context *ctx)
-{
-    pb_limits limits = ctx->limits;
-    limits.states = PB_MIN(limits.states, PB_SECOND_ROUTE_STATES);
-    limits.work = PB_MIN(limits.work, PB_SECOND_ROUTE_WORK);
-    limits.memory -= PB_MIN(ctx->memory, limits.memory);
-    if (limits.seconds > 0)
-        limits.seconds = PB_MAX(limits.seconds - pb_elapsed_seconds(ctx), DBL_MIN);
-    return limits;
-}
-
 static bool take_second_route(verifier *run, const pb_problem *problem, pb_input input,
                               pb_context *ctx)
 {
@@ -51,7 +38,7 @@ static bool take_second_route(verifier *run, const pb_problem *problem, pb_input
     pb_solve_options options = run->options.solve;
     options.general_engine = true;
     pb_context budget;
-    pb_context_init(&budget, second_route_limits(ctx));
+    pb_context_init_within(&budget, ctx, PB_SECOND_ROUTE_STATES, PB_SECOND_ROUTE_WORK);
     bool solved = pb_problem_solve(problem, input, options, compare_case, run, &budget);
     bool skipped = !solved && pb_is_limit(budget.failure);
     if (difference->length == 0 && !solved && !skipped)
