@@ -27,5 +27,6 @@ extern const pb_command pb_solve_command;
 extern const pb_command pb_verify_command;
 extern const pb_command pb_convert_command;
 extern const pb_command pb_show_command;
+extern const pb_command pb_explain_command;
 
 #endif

@@ -2,5 +2,6 @@
 
 /* In the order that help lists them. */
 const pb_command *const pb_commands[] = {
-    &pb_solve_command, &pb_verify_command, &pb_convert_command, &pb_show_command, NULL,
+    &pb_solve_command, &pb_verify_command,  &pb_convert_command,
+    &pb_show_command,  &pb_explain_command, NULL,
 };

@@ -6,6 +6,7 @@ probity_SOURCES += src/cli/call.h
 probity_SOURCES += src/cli/command.h
 probity_SOURCES += src/cli/commands.c
 probity_SOURCES += src/cli/convert.c
+probity_SOURCES += src/cli/explain.c
 probity_SOURCES += src/cli/help.c
 probity_SOURCES += src/cli/help.h
 probity_SOURCES += src/cli/job.c

@@ -55,8 +55,8 @@ static bool open_race(pb_source *source, bool *may_never_end, const pb_run *run,
 }
 
 const pb_built_in pb_built_ins[] = {
-    {"duel", DUEL, open_duel},
-    {"frenzy", FRENZY, open_frenzy},
-    {"race", RACE, open_race},
+    {"duel", DUEL, "the law of each fighter's last round, with misses in closed form", open_duel},
+    {"frenzy", FRENZY, "a layer of states for each turn, with equal minions merged", open_frenzy},
+    {"race", RACE, "the law of each player's finishing time, with no pairs of squares", open_race},
     {0},
 };

@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     const char *model;
+    const char *method; /* its solver's, in words */
 
     /* Takes the parameters from a run that has read its input. Fails with PB_BAD_INPUT if they are
      * outside the solver's range. */

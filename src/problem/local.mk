@@ -1,5 +1,7 @@
 core_sources += src/problem/built_ins.c
 core_sources += src/problem/built_ins.h
+core_sources += src/problem/explanation.c
+core_sources += src/problem/explanation.h
 core_sources += src/problem/problem.c
 core_sources += src/problem/problem.h
 core_sources += src/problem/route.h

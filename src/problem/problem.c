@@ -145,7 +145,7 @@ static bool reject_discards(const pb_run *run, pb_context *ctx)
 static bool solve_case(void *data, pb_run *run, pb_context *ctx)
 {
     const solving *s = data;
-    pb_route route = {.run = run};
+    pb_route route = {.run = run, .solver_method = s->solver ? s->solver->method : NULL};
     pb_source source;
     bool may_never_end;
     if (s->solver && s->solver->open_solver(&source, &may_never_end, run, ctx))

@@ -8,7 +8,8 @@
 
 typedef struct pb_route {
     const pb_run *run;
-    pb_engine *engine; /* over the run's chain; NULL if a dedicated solver answers */
+    pb_engine *engine;         /* over the run's chain; NULL if a dedicated solver answers */
+    const char *solver_method; /* then, how it works */
 } pb_route;
 
 const pb_program *pb_problem_program(const pb_problem *problem);

@@ -48,7 +48,7 @@ bool pb_report_faulty_state(const pb_run *run, pb_context *ctx);
 /* growth.c. Adds to the failure of an exploration which variable makes its states many. */
 void pb_explain_growth(const pb_run *run, pb_context *ctx);
 
-/* Appends a register's variable, or what kind of value it holds for which line. */
+/* survey.c. Appends a register's variable, or what kind of value it holds for which line. */
 void pb_describe_register(pb_text *out, const pb_program *program, pb_register reg);
 
 #endif
