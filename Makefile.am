@@ -36,6 +36,7 @@ include src/engine/local.mk
 include src/solvers/local.mk
 include src/problem/local.mk
 include src/crosscheck/local.mk
+include src/judge/local.mk
 include src/cli/local.mk
 include models/gallery.mk
 include tests/local.mk

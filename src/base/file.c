@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -36,24 +35,52 @@ const char *pb_file_name(const char *path)
     return is_standard_input(path) ? "standard input" : path;
 }
 
-static bool read_to_end(pb_text *text, int descriptor, const char *name, pb_context *ctx)
+bool pb_file_open(pb_file_reader *reader, const char *path, pb_context *ctx)
+{
+    *reader = (pb_file_reader){.name = pb_file_name(path), .descriptor = STDIN_FILENO};
+    if (is_standard_input(path))
+        return true;
+    reader->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    reader->owns_descriptor = reader->descriptor >= 0;
+    return reader->owns_descriptor || refuse_file("read", path, errno, ctx);
+}
+
+void pb_file_close(pb_file_reader *reader)
+{
+    if (reader->owns_descriptor)
+        close(reader->descriptor);
+    reader->owns_descriptor = false;
+}
+
+bool pb_file_read(pb_text *text, pb_file_reader *reader, pb_context *ctx)
+{
+    size_t before = text->length;
+    for (char *room; (room = pb_text_extend(text, READ_CHUNK));) {
+        ssize_t count = read(reader->descriptor, room, READ_CHUNK);
+        int error = errno;
+        pb_text_truncate(text, before + (size_t)PB_MAX(count, 0));
+        if (count >= 0)
+            return true;
+        if (error != EINTR)
+            return refuse_file("read", reader->name, error, ctx);
+        if (!pb_spend(ctx, 0))
+            break;
+    }
+    return false;
+}
+
+static bool read_to_end(pb_text *text, pb_file_reader *reader, pb_context *ctx)
 {
     struct stat status;
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+    if (fstat(reader->descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
         !pb_expect_memory((double)status.st_size, "reading the file", ctx))
         return false;
     for (;;) {
         size_t before = text->length;
-        char *room = pb_text_extend(text, READ_CHUNK);
-        if (!room)
+        if (!pb_file_read(text, reader, ctx))
             return false;
-        ssize_t count = read(descriptor, room, READ_CHUNK);
-        int error = errno;
-        pb_text_truncate(text, before + (size_t)PB_MAX(count, 0));
-        if (count == 0)
+        if (text->length == before)
             return true;
-        if (count < 0 && error != EINTR)
-            return refuse_file("read", name, error, ctx);
         if (!pb_spend(ctx, 0))
             return false;
     }
@@ -61,27 +88,41 @@ static bool read_to_end(pb_text *text, int descriptor, const char *name, pb_cont
 
 bool pb_read_file(pb_text *text, const char *path, pb_context *ctx)
 {
-    if (is_standard_input(path))
-        return read_to_end(text, STDIN_FILENO, pb_file_name(path), ctx);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return refuse_file("read", path, errno, ctx);
-    bool ok = read_to_end(text, descriptor, path, ctx);
-    close(descriptor);
+    pb_file_reader reader;
+    bool ok = pb_file_open(&reader, path, ctx) && read_to_end(text, &reader, ctx);
+    pb_file_close(&reader);
     return ok;
 }
 
-static bool starts_with(const pb_text *text, const char *mark)
+pb_encoding pb_marked_encoding(const char *bytes, size_t length)
 {
-    return text->length >= strlen(mark) && memcmp(text->bytes, mark, strlen(mark)) == 0;
+    static const struct {
+        const char *mark;
+        pb_encoding encoding;
+    } marks[] = {{"\xEF\xBB\xBF", {"UTF-8", 3, false}},
+                 {"\xFF\xFE", {"UTF-16LE", 2, true}},
+                 {"\xFE\xFF", {"UTF-16BE", 2, true}}};
+    for (size_t i = 0; i < PB_COUNT(marks); i++) {
+        size_t count = marks[i].encoding.mark_length;
+        if (length >= count && memcmp(bytes, marks[i].mark, count) == 0)
+            return marks[i].encoding;
+    }
+    return (pb_encoding){.name = "UTF-8"};
 }
 
-static bool convert_utf16(pb_text *text, const char *encoding, pb_context *ctx)
+bool pb_open_converter(iconv_t *converter, pb_encoding encoding, pb_context *ctx)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (converter == (iconv_t)-1)
-        return PB_FAIL(ctx, PB_BAD_INPUT,
-                       "the text is UTF-16, which this system cannot convert; save it as UTF-8");
+    *converter = iconv_open("UTF-8", encoding.name);
+    return *converter != (iconv_t)-1 ||
+           PB_FAIL(ctx, PB_BAD_INPUT,
+                   "the text is UTF-16, which this system cannot convert; save it as UTF-8");
+}
+
+static bool convert_utf16(pb_text *text, pb_encoding encoding, pb_context *ctx)
+{
+    iconv_t converter;
+    if (!pb_open_converter(&converter, encoding, ctx))
+        return false;
     char *from = text->bytes + 2;
     size_t unread = text->length - 2;
     size_t room = unread / 2 * 3; /* a 16-bit unit becomes at most three bytes */
@@ -103,16 +144,10 @@ static bool convert_utf16(pb_text *text, const char *encoding, pb_context *ctx)
 
 bool pb_decode_text(pb_text *text, pb_context *ctx)
 {
-    static const char utf8_mark[] = "\xEF\xBB\xBF";
-    if (starts_with(text, "\xFF\xFE"))
-        return convert_utf16(text, "UTF-16LE", ctx);
-    if (starts_with(text, "\xFE\xFF"))
-        return convert_utf16(text, "UTF-16BE", ctx);
-    if (starts_with(text, utf8_mark)) {
-        size_t length = text->length - strlen(utf8_mark);
-        memmove(text->bytes, text->bytes + strlen(utf8_mark), length);
-        pb_text_truncate(text, length);
-    }
+    pb_encoding encoding = pb_marked_encoding(pb_text_string(text), text->length);
+    if (encoding.is_utf16)
+        return convert_utf16(text, encoding, ctx);
+    pb_text_drop(text, encoding.mark_length);
     return true;
 }
 

@@ -1,8 +1,9 @@
-/* Reading whole files, and writing files that appear complete or not at all. A file that cannot be
+/* Reading files, and writing files that appear complete or not at all. A file that cannot be
  * read or written is PB_BAD_CALL. */
 #ifndef PB_BASE_FILE_H
 #define PB_BASE_FILE_H
 
+#include <iconv.h>
 #include <stdio.h>
 
 #include "base/text.h"
@@ -10,8 +11,33 @@
 /* Appends the file's bytes as they are. The path "-" is standard input. */
 bool pb_read_file(pb_text *text, const char *path, pb_context *ctx);
 
+/* The same, a piece at a time. All zeros is a closed reader. */
+typedef struct {
+    const char *name;
+    int descriptor;
+    bool owns_descriptor;
+} pb_file_reader;
+
+bool pb_file_open(pb_file_reader *reader, const char *path, pb_context *ctx);
+void pb_file_close(pb_file_reader *reader);
+
+/* Appends nothing only at the end of the file. */
+bool pb_file_read(pb_text *text, pb_file_reader *reader, pb_context *ctx);
+
 /* What messages call the file at `path`. */
 const char *pb_file_name(const char *path);
+
+/* What a byte-order mark says. Text without one is UTF-8. */
+typedef struct {
+    const char *name;
+    size_t mark_length;
+    bool is_utf16;
+} pb_encoding;
+
+pb_encoding pb_marked_encoding(const char *bytes, size_t length);
+
+/* To UTF-8. */
+bool pb_open_converter(iconv_t *converter, pb_encoding encoding, pb_context *ctx);
 
 /* Makes UTF-8 of a file as an editor saved it: drops a byte-order mark, and converts UTF-16 that
  * starts with one. Broken UTF-16 is PB_BAD_INPUT. */

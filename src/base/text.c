@@ -19,6 +19,13 @@ void pb_text_truncate(pb_text *text, size_t length)
     }
 }
 
+void pb_text_drop(pb_text *text, size_t count)
+{
+    if (count)
+        memmove(text->bytes, text->bytes + count, text->length - count);
+    pb_text_truncate(text, text->length - count);
+}
+
 char *pb_text_extend(pb_text *text, size_t count)
 {
     size_t needed = count < SIZE_MAX / 2 ? text->length + count + 1 : SIZE_MAX;

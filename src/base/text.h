@@ -28,6 +28,9 @@ static inline const char *pb_text_string(const pb_text *text)
 void pb_text_clear(pb_text *text);
 void pb_text_truncate(pb_text *text, size_t length);
 
+/* Removes the first `count` bytes, which it has. */
+void pb_text_drop(pb_text *text, size_t count);
+
 /* Adds `count` bytes for the caller to fill, with a NUL after them; NULL on failure. */
 char *pb_text_extend(pb_text *text, size_t count);
 

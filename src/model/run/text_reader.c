@@ -92,6 +92,37 @@ static bool object(pb_text_reader *r, token t, const char *pattern, const char *
     return r->reader.unchecked || r->on_trial || reject(r, t, pattern, detail, ctx);
 }
 
+/* Names what stands at `at` in place of the `wanted` thing, which is a pattern. */
+static bool reject_layout(const pb_text_reader *r, const pb_request *request, size_t at,
+                          const char *wanted, pb_context *ctx)
+{
+    const char *found = pb_name_space(r->text + at, r->length - at);
+    if (byte_at(r, at) == '\n' && (at == 0 || r->text[at - 1] == '\n'))
+        found = "a blank line";
+    char pattern[160];
+    snprintf(pattern, sizeof pattern, "found %s where %s is expected", found ? "$d" : "$v", wanted);
+    return reject(r, (token){request, at, token_end(r, at)}, pattern, found, ctx);
+}
+
+/* Moves to where the next item starts, which the strict layout leaves little choice about. */
+static bool reach_item(pb_text_reader *r, const pb_request *request, pb_spacing before,
+                       const char *wanted, pb_context *ctx)
+{
+    size_t *at = &r->reader.progress;
+    if (!r->strict) {
+        skip_space(r);
+        return true;
+    }
+    pb_spacing gap = PB_MIN(r->after, before);
+    if (gap != PB_NO_SPACE && byte_at(r, *at) == ' ')
+        ++*at;
+    else if (gap == PB_ONE_SPACE)
+        return reject_layout(r, request, *at, "a space and $n", ctx);
+    r->after = PB_ONE_SPACE;
+    return before == PB_NO_SPACE || !space_at(r, *at) ||
+           reject_layout(r, request, *at, wanted, ctx);
+}
+
 static void forget(pb_item_history *history, pb_context *ctx)
 {
     pb_keys_clear(&history->seen, ctx);
@@ -184,10 +215,28 @@ static bool parse_number(fmpq_t number, const pb_text_reader *r, token t, size_t
     return false;
 }
 
+static bool check_spelling(pb_text_reader *r, token t, pb_context *ctx)
+{
+    const char *bytes = r->text + t.start, *fault = pb_spelling_fault(bytes, t.end - t.start);
+    if (fault)
+        return reject(r, t, "the value $v of $n has $d", fault, ctx);
+    const char *point = memchr(bytes, '.', t.end - t.start);
+    size_t places = point ? (size_t)(r->text + t.end - point) - 1 : 0;
+    int wanted = t.request->item->places;
+    if (!wanted || places == (size_t)wanted)
+        return true;
+    char counts[96];
+    snprintf(counts, sizeof counts, "%zu decimal place%s, not the %d that its bounds show", places,
+             places == 1 ? "" : "s", wanted);
+    return object(r, t, "the value $v of $n has $d", counts, ctx);
+}
+
 static bool read_number(fmpq_t number, pb_reader *self, const pb_request *request, pb_context *ctx)
 {
     pb_text_reader *r = (pb_text_reader *)self;
-    token t = {request, skip_space(r), r->length};
+    if (!reach_item(r, request, PB_ONE_SPACE, "$n", ctx))
+        return false;
+    token t = {request, self->progress, r->length};
     if (t.start == r->length)
         return reject(r, t, "the input ends where $n is expected", "", ctx);
     size_t sign =
@@ -196,7 +245,7 @@ static bool read_number(fmpq_t number, pb_reader *self, const pb_request *reques
     t.end = self->progress = number_end(r, digits, request->decimal);
     if (t.end == digits || (!request->item->may_touch && t.end < r->length && !space_at(r, t.end)))
         return reject_number(r, t, t.end, ctx);
-    if (!parse_number(number, r, t, digits, ctx))
+    if (!parse_number(number, r, t, digits, ctx) || (r->strict && !check_spelling(r, t, ctx)))
         return false;
     if (request->low &&
         (fmpq_cmp(number, request->low) < 0 || fmpq_cmp(number, request->high) > 0)) {
@@ -237,7 +286,9 @@ static bool read_word(pb_word *word, pb_reader *self, const pb_request *request,
     pb_text_reader *r = (pb_text_reader *)self;
     if (length == 0)
         return true;
-    token t = {request, skip_space(r), r->length};
+    if (!reach_item(r, request, PB_ONE_SPACE, "the word $n", ctx))
+        return false;
+    token t = {request, self->progress, r->length};
     if (t.start == r->length)
         return reject(r, t, "the input ends where the word $n is expected", "", ctx);
     for (t.end = t.start; t.end < r->length && !space_at(r, t.end);) {
@@ -260,17 +311,34 @@ static bool read_word(pb_word *word, pb_reader *self, const pb_request *request,
     return reject(r, t, "the word $v of $n has $d", lengths, ctx);
 }
 
+static bool is_literal_space(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\n';
+}
+
+static pb_spacing beside(pb_value letter)
+{
+    return is_literal_space((char)pb_small_of(letter)) ? PB_NO_SPACE : PB_OPTIONAL_SPACE;
+}
+
 static bool read_literal(pb_reader *self, const pb_request *request, pb_context *ctx)
 {
+    static const char wanted[] = "the text \"$t\"";
     pb_text_reader *r = (pb_text_reader *)self;
     const pb_object *literal = pb_object_of(request->item->text);
-    token t = {request, skip_space(r), 0};
+    if (!literal->count)
+        return true;
+    if (!reach_item(r, request, beside(literal->items[0]), wanted, ctx))
+        return false;
+    token t = {request, self->progress, 0};
     for (size_t i = 0; i < literal->count; i++) {
         char byte = (char)pb_small_of(literal->items[i]);
-        if (byte == ' ' || byte == '\t' || byte == '\n') {
+        if (!r->strict && is_literal_space(byte)) {
             skip_space(r);
         } else if (self->progress < r->length && r->text[self->progress] == byte) {
             self->progress++;
+        } else if (r->strict && space_at(r, self->progress)) {
+            return reject_layout(r, request, self->progress, "the rest of the text \"$t\"", ctx);
         } else {
             t.end = token_end(r, self->progress);
             return reject(r, t,
@@ -279,13 +347,25 @@ static bool read_literal(pb_reader *self, const pb_request *request, pb_context 
                           "", ctx);
         }
     }
+    r->after = beside(literal->items[literal->count - 1]);
     return true;
 }
 
 static bool end_line(pb_reader *self, pb_context *ctx)
 {
-    (void)self, (void)ctx;
-    return true;
+    pb_text_reader *r = (pb_text_reader *)self;
+    if (!r->strict)
+        return true;
+    size_t at = self->progress;
+    r->after = PB_NO_SPACE;
+    if (byte_at(r, at) == '\n') {
+        self->progress++;
+        return true;
+    }
+    if (at == r->length)
+        return reject(r, (token){NULL, at, at}, "the last line has no newline at its end", "", ctx);
+    bool value_follows = byte_at(r, at) == ' ' && token_end(r, at + 1) > at + 1;
+    return reject_layout(r, NULL, at + value_follows, "the end of the line", ctx);
 }
 
 static void start_trial(pb_reader *self)
@@ -305,12 +385,17 @@ static void next_case(bool *more, pb_reader *self, pb_context *ctx)
     pb_text_reader *r = (pb_text_reader *)self;
     for (size_t i = 0; i < r->item_count; i++)
         forget(&r->histories[i], ctx);
+    size_t at = self->progress;
     *more = skip_space(r) < r->length;
+    if (r->strict)
+        self->progress = at;
 }
 
 static bool finish(pb_reader *self, pb_context *ctx)
 {
     pb_text_reader *r = (pb_text_reader *)self;
+    if (r->strict && space_at(r, self->progress))
+        return reject_layout(r, NULL, self->progress, "the end of the input", ctx);
     token t = {.start = skip_space(r)};
     t.end = token_end(r, t.start);
     return t.start == r->length ||

@@ -1,8 +1,9 @@
-/* Reads an input's text, however its white space is laid out, and holds it to the constraints. */
+/* Reads an input's text, in any layout or in the strict one, and holds it to the constraints. */
 #ifndef PB_MODEL_TEXT_READER_H
 #define PB_MODEL_TEXT_READER_H
 
 #include "chain/keys.h"
+#include "model/run/layout.h"
 #include "model/run/reader.h"
 
 /* What an item that must be distinct or increasing has had so far. */
@@ -20,6 +21,8 @@ typedef struct {
     size_t item_count;
     bool on_trial;
     pb_text held_back; /* the first broken constraint of a trial */
+    bool strict;       /* hold the text to the layout that judge/validate.h states */
+    pb_spacing after;  /* what may follow the last item */
 } pb_text_reader;
 
 /* Borrows the name and the text. The reader must be cleared even if this fails. */

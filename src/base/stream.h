@@ -1,0 +1,33 @@
+/* A text of any length, as UTF-8 and a piece at a time. It is decoded as by pb_decode_text, except
+ * that broken UTF-16 becomes U+FFFD and is no failure. */
+#ifndef PB_BASE_STREAM_H
+#define PB_BASE_STREAM_H
+
+#include "base/text.h"
+
+/* Where a text is. The path or the bytes are borrowed. */
+typedef struct {
+    const char *path; /* "-" is standard input; NULL for memory */
+    const char *bytes;
+    size_t length;
+} pb_origin;
+
+static inline pb_origin pb_origin_file(const char *path)
+{
+    return (pb_origin){.path = path};
+}
+
+static inline pb_origin pb_origin_memory(const char *bytes, size_t length)
+{
+    return (pb_origin){.bytes = bytes, .length = length};
+}
+
+typedef struct pb_stream pb_stream;
+
+pb_stream *pb_stream_open(pb_origin origin, pb_context *ctx);
+void pb_stream_close(pb_stream *stream, pb_context *ctx);
+
+/* Appends the next piece, which is empty only at the end. It may end inside a character. */
+bool pb_stream_read(pb_text *text, pb_stream *stream, pb_context *ctx);
+
+#endif

@@ -1,0 +1,12 @@
+core_sources += src/judge/answer.c
+core_sources += src/judge/answer.h
+core_sources += src/judge/check.c
+core_sources += src/judge/check.h
+core_sources += src/judge/numeral.c
+core_sources += src/judge/numeral.h
+core_sources += src/judge/slips.c
+core_sources += src/judge/tokens.c
+core_sources += src/judge/tokens.h
+core_sources += src/judge/validate.c
+core_sources += src/judge/validate.h
+core_sources += src/judge/verdict.c

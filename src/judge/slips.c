@@ -1,0 +1,265 @@
+/* How far off a wrong answer is, and which common slip would explain it. The verdict stands without
+ * either, so this works within a budget of its own and gives up quietly. */
+#include <stdio.h>
+#include <string.h>
+
+#include "judge/answer.h"
+#include "number/terms.h"
+
+enum {
+    ERROR_DIGITS = 3,
+    LONGEST_EXAMINED = 10000, /* digits */
+    LEAST_BUDGET = 200000000,
+    BUDGET_FACTOR = 4,
+};
+
+static const fmpq ZERO = {0, 1}, ONE = {1, 1}, HUNDRED = {100, 1};
+static const ulong COMMON_MODULI[] = {998244353, 1000000007, 1000000009};
+
+typedef struct {
+    pb_verdict *verdict;
+    const pb_wanted *wanted;
+    pb_formula *formula;
+    pb_term term;
+    pb_numeral numeral;
+} inquest;
+
+static void conclude(const inquest *q, bool evident, pb_slip slip, const char *hint)
+{
+    if (!evident || q->verdict->slip)
+        return;
+    q->verdict->slip = slip;
+    snprintf(q->verdict->hint, sizeof q->verdict->hint, "%s", hint);
+}
+
+/* constant OPERATOR the answer */
+static bool derive(pb_term *term, const inquest *q, const fmpq_t constant,
+                   pb_term_operator operation, pb_context *ctx)
+{
+    return pb_formula_constant(term, q->formula, constant, ctx) &&
+           pb_formula_combine(term, q->formula, operation, *term, q->term, ctx);
+}
+
+static bool write_figure(pb_text *out, const inquest *q, pb_term term, pb_context *ctx)
+{
+    const pb_form form = {.kind = PB_FORM_SIGNIFICANT, .digits = ERROR_DIGITS};
+    pb_decimal rounded;
+    fmpq_t figure;
+    pb_decimal_init(&rounded);
+    fmpq_init(figure);
+    bool ok = pb_term_round(&rounded, q->formula, term, &form, ctx);
+    pb_fraction_of_decimal(figure, &rounded);
+    fmpq_abs(figure, figure);
+    pb_write_roughly(out, figure, ERROR_DIGITS);
+    fmpq_clear(figure);
+    pb_decimal_clear(&rounded);
+    return ok;
+}
+
+static bool set_figure(char *figure, const inquest *q, pb_term term, pb_context *ctx)
+{
+    pb_text text = pb_text_empty(ctx);
+    bool ok = write_figure(&text, q, term, ctx);
+    snprintf(figure, PB_FIGURE_SIZE, "%s", ok ? pb_text_string(&text) : "");
+    pb_text_clear(&text);
+    return ok;
+}
+
+static bool measure(const inquest *q, pb_context *ctx)
+{
+    fmpq_t value;
+    fmpq_init(value);
+    pb_term error, zero;
+    int sign = 0;
+    bool ok = pb_numeral_value(value, &q->numeral, ctx) &&
+              derive(&error, q, value, PB_TERM_SUBTRACT, ctx) &&
+              set_figure(q->verdict->absolute_error, q, error, ctx) &&
+              pb_formula_constant(&zero, q->formula, &ZERO, ctx) &&
+              pb_formula_compare(&sign, q->formula, q->term, zero, ctx);
+    fmpq_clear(value);
+    return ok &&
+           (!sign || (pb_formula_combine(&error, q->formula, PB_TERM_DIVIDE, error, q->term, ctx) &&
+                      set_figure(q->verdict->relative_error, q, error, ctx)));
+}
+
+static bool passes_for(bool *passes, const inquest *q, pb_term term, pb_context *ctx)
+{
+    const pb_form *form = q->wanted->form;
+    return form->kind == PB_FORM_RESIDUE
+               ? pb_matches_written(passes, q->formula, term, form, &q->numeral, ctx)
+               : pb_value_passes(passes, q->wanted, term, &q->numeral, ctx);
+}
+
+static bool try_relatives(const inquest *q, pb_context *ctx)
+{
+    static const fmpq hundredth = {1, 100};
+    static const struct {
+        const fmpq *constant;
+        pb_term_operator operation;
+        pb_slip slip;
+        const char *hint;
+    } relatives[] = {
+        {&ONE, PB_TERM_SUBTRACT, PB_SLIP_COMPLEMENT, "it is the complement, 1 minus the answer"},
+        {&ZERO, PB_TERM_SUBTRACT, PB_SLIP_NEGATIVE, "it is the negative of the answer"},
+        {&HUNDRED, PB_TERM_MULTIPLY, PB_SLIP_PERCENTAGE,
+         "it is 100 times the answer, like a percentage"},
+        {&hundredth, PB_TERM_MULTIPLY, PB_SLIP_PERCENTAGE,
+         "it is a hundredth of the answer, which may be a percentage"},
+    };
+    for (size_t i = 0; i < PB_COUNT(relatives) && !q->verdict->slip; i++) {
+        /* Every small answer has 0 for its hundredth. */
+        if (relatives[i].slip == PB_SLIP_PERCENTAGE &&
+            (q->wanted->form->kind == PB_FORM_RESIDUE || !q->numeral.sign))
+            break;
+        pb_term relative;
+        bool passes;
+        if (!derive(&relative, q, relatives[i].constant, relatives[i].operation, ctx) ||
+            !passes_for(&passes, q, relative, ctx))
+            return false;
+        conclude(q, passes, relatives[i].slip, relatives[i].hint);
+    }
+    return true;
+}
+
+/* Whether the answer starts with the numeral's digits: it is beyond them by less than a unit. */
+static bool is_truncation(bool *truncated, const inquest *q, pb_context *ctx)
+{
+    const pb_decimal last_place = {.digits = {q->numeral.sign}, .places = q->numeral.places};
+    fmpq_t unit;
+    fmpq_init(unit);
+    pb_fraction_of_decimal(unit, &last_place);
+    int inner = 0, outer = 0;
+    bool ok = pb_numeral_compare(&inner, &q->numeral, &ONE, &ZERO, q->formula, q->term, ctx) &&
+              pb_numeral_compare(&outer, &q->numeral, &ONE, unit, q->formula, q->term, ctx);
+    *truncated = inner * outer < 0;
+    fmpq_clear(unit);
+    return ok;
+}
+
+/* Whether a wrong numeral rounds to the digits that are wanted. */
+static bool rounds_right(bool *right, const inquest *q, pb_context *ctx)
+{
+    const pb_form *form = q->wanted->form;
+    pb_decimal found, wanted;
+    fmpq_t value;
+    pb_decimal_init(&found);
+    pb_decimal_init(&wanted);
+    fmpq_init(value);
+    bool ok = pb_numeral_value(value, &q->numeral, ctx) && pb_round(&found, value, form, ctx) &&
+              pb_term_round(&wanted, q->formula, q->term, form, ctx);
+    *right = ok && found.places == wanted.places && fmpz_equal(found.digits, wanted.digits);
+    pb_decimal_clear(&found);
+    pb_decimal_clear(&wanted);
+    fmpq_clear(value);
+    return ok;
+}
+
+static bool try_digits(const inquest *q, pb_context *ctx)
+{
+    const pb_form *form = q->wanted->form;
+    bool rounded = false, truncated = false;
+    if (form->kind != PB_FORM_FRACTION && !pb_has_tolerance(form) &&
+        !rounds_right(&rounded, q, ctx))
+        return false;
+    conclude(q, rounded, PB_SLIP_MANY_DIGITS, "it has too many digits, and is right once rounded");
+    const pb_form shown = {
+        .kind = PB_FORM_DECIMAL, .digits = q->numeral.places, .ties_up = form->ties_up};
+    if (rounded || shown.digits < 1 || shown.digits > LONGEST_EXAMINED)
+        return true;
+    if (!pb_matches_written(&rounded, q->formula, q->term, &shown, &q->numeral, ctx) ||
+        (!rounded && !is_truncation(&truncated, q, ctx)))
+        return false;
+    conclude(q, rounded, PB_SLIP_FEW_DIGITS, "it has too few digits, though they are right");
+    conclude(q, truncated, PB_SLIP_TRUNCATED, "its last digit is truncated, not rounded");
+    return true;
+}
+
+static bool try_reducing(const inquest *q, pb_context *ctx)
+{
+    pb_term value;
+    pb_text reduced = pb_text_empty(ctx);
+    fmpq_t number;
+    fmpq_init(number);
+    pb_rule broken = PB_RULE_VALUE;
+    bool ok = pb_numeral_value(number, &q->numeral, ctx);
+    fmpq_canonicalise(number);
+    bool is_residue = q->wanted->form->kind == PB_FORM_RESIDUE;
+    const pb_form fraction = {.kind = PB_FORM_FRACTION};
+    ok = ok && pb_formula_constant(&value, q->formula, number, ctx) &&
+         pb_formula_write(&reduced, q->formula, value, is_residue ? q->wanted->form : &fraction,
+                          ctx) &&
+         pb_judge_answer(&broken, q->wanted, pb_slice_of(&reduced), ctx);
+    conclude(q, ok && !broken, PB_SLIP_UNREDUCED, "it is right once reduced");
+    fmpq_clear(number);
+    pb_text_clear(&reduced);
+    return ok;
+}
+
+static bool try_moduli(const inquest *q, pb_context *ctx)
+{
+    pb_form other;
+    pb_form_init(&other);
+    other.kind = PB_FORM_RESIDUE;
+    bool ok = true;
+    for (size_t i = 0; ok && i < PB_COUNT(COMMON_MODULI) && !q->verdict->slip; i++) {
+        fmpz_set_ui(other.modulus, COMMON_MODULI[i]);
+        bool matches = false;
+        ok = fmpz_equal(other.modulus, q->wanted->form->modulus) ||
+             pb_matches_written(&matches, q->formula, q->term, &other, &q->numeral, ctx) ||
+             pb_recover(ctx, PB_NO_ANSWER);
+        char hint[64];
+        snprintf(hint, sizeof hint, "it is the answer under another modulus, %lu",
+                 (unsigned long)COMMON_MODULI[i]);
+        conclude(q, matches, PB_SLIP_MODULUS, hint);
+    }
+    pb_form_clear(&other);
+    return ok;
+}
+
+static bool try_point(const inquest *q, pb_slice text, pb_context *ctx)
+{
+    const char *comma = memchr(text.bytes, ',', text.length);
+    if (!comma || comma == text.bytes + text.length - 1)
+        return true;
+    pb_text mended = pb_text_empty(ctx);
+    pb_text_append(&mended, text.bytes, text.length);
+    if (mended.failed)
+        return false;
+    pb_numeral numeral;
+    mended.bytes[comma - text.bytes] = '.';
+    bool has_point = q->wanted->form->kind != PB_FORM_RESIDUE;
+    conclude(q, has_point && pb_is_numeral(&numeral, pb_slice_of(&mended)), PB_SLIP_COMMA,
+             "it has a decimal comma or a thousands separator; write a point and no separators");
+    conclude(q, strspn(mended.bytes, "0123456789+-.,") == mended.length, PB_SLIP_COMMA,
+             "it has commas; write no thousands separators");
+    pb_text_clear(&mended);
+    return true;
+}
+
+static bool examine(inquest *q, pb_slice text, pb_rule broken, pb_context *ctx)
+{
+    if (broken == PB_RULE_NUMBER)
+        return try_point(q, text, ctx);
+    if (broken > PB_RULE_NUMBER || !pb_is_numeral(&q->numeral, text) ||
+        pb_numeral_size(&q->numeral) > LONGEST_EXAMINED)
+        return true;
+    if (broken != PB_RULE_VALUE && !try_reducing(q, ctx))
+        return false;
+    if (q->wanted->form->kind == PB_FORM_RESIDUE)
+        return try_relatives(q, ctx) && try_moduli(q, ctx);
+    return broken != PB_RULE_VALUE ||
+           (measure(q, ctx) && try_digits(q, ctx) && try_relatives(q, ctx));
+}
+
+bool pb_diagnose(pb_verdict *verdict, const pb_wanted *wanted, pb_slice text, pb_rule broken,
+                 pb_context *ctx)
+{
+    inquest q = {verdict, wanted, wanted->printout->formula, pb_wanted_term(wanted), {0}};
+    uint64_t limit = ctx->limits.work, used = ctx->work;
+    ctx->limits.work = PB_MIN(limit, LEAST_BUDGET + BUDGET_FACTOR * used);
+    bool ok = examine(&q, text, broken, ctx);
+    ctx->limits.work = limit;
+    ctx->work = used;
+    pb_failure failure = ctx->failure;
+    return ok || (failure != PB_CANCELLED && failure != PB_INTERNAL && pb_recover(ctx, failure));
+}
