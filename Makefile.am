@@ -12,7 +12,6 @@ bin_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scripts/test
-EXTRA_DIST += proofs
 
 # These pages are installed, and `make check` runs their examples.
 dist_doc_DATA = $(manual)
@@ -41,3 +40,4 @@ include src/cli/local.mk
 include models/gallery.mk
 include tests/local.mk
 include bench/local.mk
+include proofs/local.mk

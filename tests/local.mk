@@ -3,6 +3,7 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
 include tests/cli/local.mk
+include tests/proofs/local.mk
 
 if CAN_TEST
 LDADD = tests/libsupport.a $(core_library) -lcmocka

@@ -19,7 +19,9 @@ void pb_legs_clear(pb_legs *legs)
     pb_float_error_clear(&legs->error);
 }
 
-/* Multiplies instead of dividing, so it shares no inversion with the run that it judges. */
+/* Multiplies instead of dividing, so it shares no inversion with the run that it judges. Only one
+ * residue passes (Residues.residue_test_unique), and a right run gives it
+ * (Residues.modular_run_agrees). */
 static pb_leg judge_residue(const pb_legs *legs)
 {
     if (!legs->has_residue)

@@ -1,4 +1,5 @@
-/* Residues: in a machine word where the modulus allows, and in an fmpz otherwise. */
+/* Residues: in a machine word where the modulus allows, and in an fmpz otherwise. A run that meets
+ * no zero divisor gives the exact fraction's residue (Residues.modular_run_agrees). */
 #include "engine/cost.h"
 #include "engine/field.h"
 

@@ -139,6 +139,7 @@ static double read_double(double *roundings, const pb_ledger *ledger, pb_place p
     return result;
 }
 
+/* APriori.a_priori_of_drift, with the ledger's counts. */
 static pb_float float_part(pb_place part, pb_place kept, const pb_ledger *ledger, double underflows)
 {
     double roundings, value = read_double(&roundings, ledger, part);

@@ -18,6 +18,7 @@ static void scale(fmpz_t numerator, fmpz_t denominator, const fmpq_t value, slon
     fmpz_mul_2exp(denominator, fmpq_denref(value), PB_MAX(exponent, 0));
 }
 
+/* NearestDouble.last_place_correct. */
 slong pb_last_place(const fmpq_t value)
 {
     /* 2^(exponent - 1) < |value| < 2^(exponent + 1) */
@@ -35,7 +36,8 @@ slong pb_last_place(const fmpq_t value)
     return exponent - (DBL_MANT_DIG - 1);
 }
 
-/* FLINT's and GMP's conversions truncate, and MPFR's needs process-wide state for subnormals. */
+/* FLINT's and GMP's conversions truncate, and MPFR's needs process-wide state for subnormals.
+ * NearestDouble.nearest_double_correct. */
 double pb_nearest_double(const fmpq_t value)
 {
     double sign = fmpq_sgn(value) < 0 ? -1 : 1;
@@ -62,7 +64,7 @@ void pb_fraction_of_double(fmpq_t fraction, double value)
     arf_clear(binary);
 }
 
-/* Upper bounds of operations on non-negative numbers (Lemma "upward"). */
+/* Upper bounds of operations on non-negative numbers (Binary64.add_up_bounds and its kin). */
 static double add_up(double left, double right)
 {
     return left == 0 || right == 0 ? left + right : nextafter(left + right, INFINITY);
@@ -83,6 +85,7 @@ static pb_float unbounded(double value)
     return (pb_float){.value = value, .bound = INFINITY};
 }
 
+/* APriori.a_priori_sound. Its Coq model follows this function operation for operation. */
 pb_float pb_float_a_priori(double value, double roundings, double underflows)
 {
     double drift = multiply_up(roundings, UNIT_ROUNDOFF);
@@ -94,7 +97,7 @@ pb_float pb_float_a_priori(double value, double roundings, double underflows)
     return (pb_float){.value = value, .bound = bound, .a_priori = true};
 }
 
-/* Adds the error of the rounding that gave `value` (Lemma "one rounding"). */
+/* Adds the error of the rounding that gave `value` (Running.rounded_encloses). */
 static pb_float rounded(double value, double inherited, bool may_underflow)
 {
     double bound = add_up(inherited, multiply_up(fabs(value), UNIT_ROUNDOFF));
@@ -118,16 +121,19 @@ pb_float pb_float_of_fraction(const fmpq_t value)
     return (pb_float){.value = nearest, .bound = bound, .a_priori = true};
 }
 
+/* Running.running_add_sound. */
 pb_float pb_float_add(pb_float left, pb_float right)
 {
     return rounded(left.value + right.value, add_up(left.bound, right.bound), false);
 }
 
+/* Running.running_subtract_sound. */
 pb_float pb_float_subtract(pb_float left, pb_float right)
 {
     return rounded(left.value - right.value, add_up(left.bound, right.bound), false);
 }
 
+/* Running.running_multiply_sound. */
 pb_float pb_float_multiply(pb_float left, pb_float right)
 {
     double largest_right = add_up(fabs(right.value), right.bound);
@@ -136,6 +142,7 @@ pb_float pb_float_multiply(pb_float left, pb_float right)
     return rounded(left.value * right.value, inherited, left.value != 0 && right.value != 0);
 }
 
+/* Running.running_divide_sound. */
 pb_float pb_float_divide(pb_float left, pb_float right)
 {
     double quotient = left.value / right.value;

@@ -1,4 +1,5 @@
-/* Binary64 values with proved error bounds. The lemmas are those of proofs/float-bounds.md. */
+/* Binary64 values with proved error bounds. proofs/float-bounds.md derives them, and proofs/coq
+ * proves them for models of these functions, which have to change with them. */
 #ifndef PB_NUMBER_FLOAT_H
 #define PB_NUMBER_FLOAT_H
 

@@ -4,6 +4,7 @@
 
 enum { SHOWN_DIGITS = 40 };
 
+/* Residues.reduce_passes. */
 bool pb_reduce(fmpz_t residue, const fmpq_t value, const fmpz_t modulus)
 {
     fmpz_t inverse;

@@ -40,6 +40,7 @@ void pb_fraction_of_decimal(fmpq_t value, const pb_decimal *decimal)
     fmpq_canonicalise(value);
 }
 
+/* Rounding.round_quotient_correct. */
 void pb_round_quotient(fmpz_t rounded, const fmpz_t numerator, const fmpz_t denominator,
                        bool ties_up)
 {
@@ -54,6 +55,7 @@ void pb_round_quotient(fmpz_t rounded, const fmpz_t numerator, const fmpz_t deno
     fmpz_clear(rest);
 }
 
+/* Rounding.round_to_places_correct. */
 void pb_round_to_places(pb_decimal *rounded, const fmpq_t value, slong places, bool ties_up)
 {
     fmpz_t denominator;
@@ -71,7 +73,8 @@ void pb_round_to_significant(pb_decimal *rounded, const fmpq_t value, slong digi
         return;
     }
     /* Start with too many places, if anything, and drop them until the result is short enough.
-     * Each try rounds the value itself, so nothing is rounded twice. */
+     * Each try rounds the value itself, so nothing is rounded twice
+     * (Rounding.round_to_significant_correct). */
     double bits = (double)fmpz_bits(fmpq_numref(value)) - (double)fmpz_bits(fmpq_denref(value));
     slong places = digits - 1 - (slong)floor((bits - 1.01) / PB_BITS_PER_DIGIT);
     fmpz_t too_long;
@@ -188,7 +191,8 @@ static bool endpoints(fmpq_t low, fmpq_t high, const arb_t ball, const pb_form *
     return ok;
 }
 
-/* Rounding is monotone, so all between two numbers rounds alike if they do. */
+/* Rounding is monotone, so all between two numbers rounds alike if they do
+ * (Rounding.round_between_sound). */
 static bool round_between(pb_decimal *rounded, bool *settled, const fmpq_t low, const fmpq_t high,
                           const pb_form *form, pb_context *ctx)
 {
