@@ -62,7 +62,8 @@ let rising file keyword limit =
 (* Read only to tell a malformed file from one that the checker does not cover. *)
 let skip_play file asks place state =
   let is_endless = asks = E.Expect && starts file "endless" in
-  if not is_endless then require file "play";
+  let is_boundless = asks = E.Expect && (not is_endless) && starts file "boundless" in
+  if not (is_endless || is_boundless) then require file "play";
   count file place;
   if not is_endless then ignore (number file);
   ignore (one_of file (if state.decides then List.length state.edges else 1));
