@@ -51,7 +51,7 @@ static bool find_option(pb_option *option, const char *word, size_t length, pb_c
 }
 
 /* Reads the option at `*next`, and moves on to its value if that is the following argument. */
-static bool read_option(pb_options *options, char *const **next, pb_context *ctx)
+static bool read_option(pb_call *call, char *const **next, pb_context *ctx)
 {
     const char *word = **next;
     size_t length = strcspn(word, "=");
@@ -64,7 +64,9 @@ static bool read_option(pb_options *options, char *const **next, pb_context *ctx
         return PB_FAIL(ctx, PB_BAD_CALL, "%s takes no value", row->name);
     if (!value)
         value = row->value ? *++*next : "";
-    options->values[option] = value;
+    call->options.values[option] = value;
+    if (value && option == PB_OPTION_SET)
+        return PB_PUSH(call->sets, value, ctx);
     return value ||
            PB_FAIL(ctx, PB_BAD_CALL, "%s needs a value, as in %s %s", word, word, row->value);
 }
@@ -139,7 +141,7 @@ bool pb_call_parse(pb_call *call, char *const *arguments, pb_context *ctx)
             options_ended = true;
             if (call->command && call->command->runs_program)
                 call->program = next + 1;
-        } else if (!read_option(&call->options, &next, ctx)) {
+        } else if (!read_option(call, &next, ctx)) {
             return false;
         }
     }
@@ -149,4 +151,5 @@ bool pb_call_parse(pb_call *call, char *const *arguments, pb_context *ctx)
 void pb_call_clear(pb_call *call, pb_context *ctx)
 {
     pb_free(call->operands.items, ctx);
+    pb_free(call->sets.items, ctx);
 }

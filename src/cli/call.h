@@ -11,6 +11,7 @@ typedef struct {
     const pb_command *command; /* NULL only with --help or --version */
     pb_options options;
     PB_VECTOR(const char *) operands; /* those after the command's name */
+    PB_VECTOR(const char *) sets;     /* the value of every --set */
     char *const *program;             /* after `--`, if the command runs one; ends with NULL */
 } pb_call;
 

@@ -13,6 +13,17 @@
 const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
     [PB_OPTION_INPUT] = {"--input", "-i", "TEXT", "the input itself, in place of a file"},
     [PB_OPTION_FROM] = {"--from", NULL, "mod[:M]", "read VALUE as a residue"},
+    [PB_OPTION_OUT] = {"--out", NULL, "DIR", "the folder to write the tests into"},
+    [PB_OPTION_LAYOUT] = {"--layout", NULL, "JUDGE", "name the files for oj, kattis or polygon"},
+    [PB_OPTION_FORCE] = {"--force", NULL, NULL, "overwrite files that exist"},
+    [PB_OPTION_SHARD] = {"--shard", NULL, "K/N", "write only part K of N, from 1/N to N/N"},
+    [PB_OPTION_COUNT] = {"--count", NULL, "N", "generate N inputs"},
+    [PB_OPTION_SEED] = {"--seed", NULL, "S", "which inputs to generate; 1 unless given"},
+    [PB_OPTION_SET] = {"--set", NULL, "NAME=A..B", "narrow a name that is read; also NAME=V"},
+    [PB_OPTION_TIME_LIMIT] = {"--time-limit", NULL, "SECONDS",
+                              "for one run of COMMAND; 2 unless given"},
+    [PB_OPTION_OUTPUT_LIMIT] = {"--output-limit", NULL, "SIZE",
+                                "for one run of COMMAND; 64M unless given"},
     [PB_OPTION_AS] = {"--as", NULL, "FORM",
                       "fraction, mod[:M], decimal[:N], significant:N or double"},
     [PB_OPTION_TOLERANCE] = {"--tolerance", NULL, "E", "allow an absolute or relative error of E"},
@@ -106,7 +117,7 @@ static double unit_bytes(const char *unit)
     return ldexp(1024, 10 * (int)(prefix - prefixes));
 }
 
-static bool read_size(uint64_t *bytes, const pb_options *options, pb_option option, pb_context *ctx)
+bool pb_option_size(uint64_t *bytes, const pb_options *options, pb_option option, pb_context *ctx)
 {
     const char *text = options->values[option];
     if (!text)
@@ -124,7 +135,7 @@ bool pb_option_limits(pb_limits *limits, const pb_options *options, pb_context *
     uint64_t threads = limits->threads;
     bool ok = pb_option_count(&limits->states, options, PB_OPTION_MAX_STATES, 1, INT64_MAX, ctx) &&
               pb_option_count(&limits->work, options, PB_OPTION_MAX_WORK, 1, INT64_MAX, ctx) &&
-              read_size(&limits->memory, options, PB_OPTION_MAX_MEMORY, ctx) &&
+              pb_option_size(&limits->memory, options, PB_OPTION_MAX_MEMORY, ctx) &&
               pb_option_seconds(&limits->seconds, options, PB_OPTION_TIMEOUT, ctx) &&
               pb_option_count(&threads, options, PB_OPTION_THREADS, 1, PB_MAX_THREADS, ctx);
     limits->threads = (unsigned)threads;

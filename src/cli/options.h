@@ -9,6 +9,15 @@
 typedef enum {
     PB_OPTION_INPUT,
     PB_OPTION_FROM,
+    PB_OPTION_OUT,
+    PB_OPTION_LAYOUT,
+    PB_OPTION_FORCE,
+    PB_OPTION_SHARD,
+    PB_OPTION_COUNT,
+    PB_OPTION_SEED,
+    PB_OPTION_SET,
+    PB_OPTION_TIME_LIMIT,
+    PB_OPTION_OUTPUT_LIMIT,
     PB_OPTION_AS,
     PB_OPTION_TOLERANCE,
     PB_OPTION_ABSOLUTE,
@@ -66,6 +75,7 @@ bool pb_option_count(uint64_t *count, const pb_options *options, pb_option optio
                      uint64_t most, pb_context *ctx);
 bool pb_option_seconds(double *seconds, const pb_options *options, pb_option option,
                        pb_context *ctx);
+bool pb_option_size(uint64_t *bytes, const pb_options *options, pb_option option, pb_context *ctx);
 bool pb_option_limits(pb_limits *limits, const pb_options *options, pb_context *ctx);
 
 /* For an option that takes only mod[:M]. */
