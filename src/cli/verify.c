@@ -14,7 +14,7 @@ static bool verify_job(const pb_job *job, const fmpz *modulus, bool as_json, pb_
             pb_write_verification_json(&report, &verification);
         else
             pb_write_verification(&report, &verification);
-        verified = pb_print(&report, ctx) && pb_verification_verdict(&verification).verified;
+        verified = pb_print(&report, ctx) && pb_summarize_verification(&verification).verified;
         pb_text_clear(&report);
     }
     pb_verification_clear(&verification, ctx);

@@ -35,7 +35,7 @@ void pb_write_verification_json(pb_text *out, const pb_verification *verificatio
     pb_json json = pb_json_start(out);
     pb_json_begin_object(&json, NULL);
     pb_json_integer(&json, "version", JSON_VERSION);
-    pb_json_bool(&json, "verified", pb_verification_verdict(verification).verified);
+    pb_json_bool(&json, "verified", pb_summarize_verification(verification).verified);
     pb_json_string(&json, "routes", routes[verification->routes]);
     pb_json_string(&json, "routes_reason",
                    verification->routes == PB_ROUTES_SKIPPED ? "too large"

@@ -106,7 +106,7 @@ static void write_routes(pb_text *out, const pb_verification *verification)
                        pb_text_string(&verification->difference));
 }
 
-static void write_verdict(pb_text *out, pb_verdict verdict)
+static void write_verdict(pb_text *out, pb_verify_summary verdict)
 {
     const char *plural = verdict.answers == 1 ? "" : "s";
     if (verdict.verified && verdict.answers == 0)
@@ -128,7 +128,7 @@ static void write_verdict(pb_text *out, pb_verdict verdict)
 
 void pb_write_verification(pb_text *out, const pb_verification *verification)
 {
-    pb_verdict verdict = pb_verification_verdict(verification);
+    pb_verify_summary verdict = pb_summarize_verification(verification);
     if (verdict.answers > 0)
         write_answers(out, verification, verdict.answers);
     write_routes(out, verification);

@@ -75,9 +75,9 @@ void pb_verification_clear(pb_verification *verification, pb_context *ctx)
     pb_text_clear(&verification->difference);
 }
 
-pb_verdict pb_verification_verdict(const pb_verification *verification)
+pb_verify_summary pb_summarize_verification(const pb_verification *verification)
 {
-    pb_verdict verdict = {0};
+    pb_verify_summary verdict = {0};
     for (size_t i = 0; i < verification->cases.count; i++) {
         const pb_checked_case *checked = &verification->cases.items[i];
         for (size_t k = 0; k < checked->answers.count; k++) {

@@ -39,8 +39,8 @@ typedef struct {
     size_t disagreeing; /* answers with a leg that disagrees */
     size_t unconfirmed; /* answers with both legs unavailable */
     bool verified;
-} pb_verdict;
+} pb_verify_summary;
 
-pb_verdict pb_verification_verdict(const pb_verification *verification);
+pb_verify_summary pb_summarize_verification(const pb_verification *verification);
 
 #endif

@@ -18,7 +18,7 @@ typedef enum {
     PB_VERDICT_ONE,
     PB_VERDICT_UNBOUNDED,
     PB_VERDICT_UNNEEDED, /* no path of open states leads here from the start */
-} pb_verdict;
+} pb_game_verdict;
 
 struct pb_game {
     const pb_chain *chain;

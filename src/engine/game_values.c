@@ -218,7 +218,7 @@ static bool solve_component(pass *p, size_t component, pb_context *ctx)
     const pb_components *components = game->components;
     for (size_t i = components->first[component]; i < components->first[component + 1]; i++) {
         pb_state state = components->states[i];
-        pb_verdict verdict = game->verdicts[state];
+        pb_game_verdict verdict = game->verdicts[state];
         if (!pb_chain_row(game->chain, state)->edge_count)
             return store_constant(p, state, ctx);
         if ((verdict == PB_VERDICT_ZERO || verdict == PB_VERDICT_ONE) &&

@@ -10,7 +10,7 @@ static bool is_probability(const pb_game *game)
     return game->query->statistic == PB_PROBABILITY;
 }
 
-static pb_verdict judge_ending(const pb_game *game, pb_state state)
+static pb_game_verdict judge_ending(const pb_game *game, pb_state state)
 {
     if (!is_probability(game))
         return PB_VERDICT_OPEN;
@@ -18,15 +18,15 @@ static pb_verdict judge_ending(const pb_game *game, pb_state state)
 }
 
 /* A state whose successors all have their verdicts. */
-static pb_verdict judge_lone_state(pb_game *game, pb_state state)
+static pb_game_verdict judge_lone_state(pb_game *game, pb_state state)
 {
     pb_edges edges = pb_chain_edges(game->chain, state);
     if (!edges.count)
         return judge_ending(game, state);
     uint32_t worst = 0, best = 0;
-    pb_verdict lowest = game->verdicts[edges.targets[0]], highest = lowest;
+    pb_game_verdict lowest = game->verdicts[edges.targets[0]], highest = lowest;
     for (uint32_t k = 1; k < edges.count; k++) {
-        pb_verdict verdict = game->verdicts[edges.targets[k]];
+        pb_game_verdict verdict = game->verdicts[edges.targets[k]];
         if (verdict < lowest)
             lowest = verdict, worst = k;
         if (verdict > highest)
@@ -40,7 +40,7 @@ static pb_verdict judge_lone_state(pb_game *game, pb_state state)
 }
 
 /* Exits to states with a verdict below `least` lose, and the others win. */
-static void mark_exits(pb_board *board, pb_verdict least)
+static void mark_exits(pb_board *board, pb_game_verdict least)
 {
     for (uint32_t e = 0; e < board->edge_count; e++) {
         pb_edge *edge = &board->edges[e];
@@ -50,7 +50,7 @@ static void mark_exits(pb_board *board, pb_verdict least)
     }
 }
 
-static void give_verdict(const pb_board *board, pb_side side, pb_verdict verdict)
+static void give_verdict(const pb_board *board, pb_side side, pb_game_verdict verdict)
 {
     for (uint32_t i = 0; i < board->size; i++)
         if (board->nodes[i].side == side)

@@ -39,15 +39,15 @@ static route sound_route(void)
     return (route){.table = {.values = values}, .layout = "@ and @\n", .cases = 2};
 }
 
-static pb_verdict verify(route *solver, route *engine, pb_routes_status routes,
-                         const char *difference, pb_context *ctx)
+static pb_verify_summary verify(route *solver, route *engine, pb_routes_status routes,
+                                const char *difference, pb_context *ctx)
 {
     pb_verification verification;
     pb_problem problem = {solver, engine};
     assert_ok(pb_verify(&verification, &problem, (pb_input){0}, (pb_verify_options){0}, ctx), ctx);
     assert_int_equal(verification.routes, routes);
     assert_string_equal(pb_text_string(&verification.difference), difference);
-    pb_verdict verdict = pb_verification_verdict(&verification);
+    pb_verify_summary verdict = pb_summarize_verification(&verification);
     pb_verification_clear(&verification, ctx);
     return verdict;
 }
@@ -55,7 +55,7 @@ static pb_verdict verify(route *solver, route *engine, pb_routes_status routes,
 static void each_arithmetic_runs_on_its_own(void **state)
 {
     route solver = sound_route(), engine = sound_route();
-    pb_verdict verdict = verify(&solver, &engine, PB_ROUTES_AGREE, "", *state);
+    pb_verify_summary verdict = verify(&solver, &engine, PB_ROUTES_AGREE, "", *state);
     assert_true(verdict.verified);
     assert_int_equal(verdict.answers, 4);
     assert_int_equal(solver.table.runs[EXACT_RUN], 2);
@@ -70,7 +70,7 @@ static void a_corrupt_run_is_caught(void **state)
     for (size_t i = 0; i < PB_COUNT(kinds); i++) {
         route engine = sound_route();
         engine.table.corrupt[kinds[i]] = true;
-        pb_verdict verdict = verify(NULL, &engine, PB_ONE_ROUTE, "", *state);
+        pb_verify_summary verdict = verify(NULL, &engine, PB_ONE_ROUTE, "", *state);
         assert_false(verdict.verified);
         assert_int_equal(verdict.disagreeing, 4);
     }
@@ -97,7 +97,7 @@ static void one_leg_suffices_and_none_does_not(void **state)
     engine.table.refusal[RESIDUE_RUN] = PB_ZERO_DIVISOR;
     assert_true(verify(NULL, &engine, PB_ONE_ROUTE, "", *state).verified);
     engine.table.values = (const char *const[]){"1/3", "1e400"};
-    pb_verdict verdict = verify(NULL, &engine, PB_ONE_ROUTE, "", *state);
+    pb_verify_summary verdict = verify(NULL, &engine, PB_ONE_ROUTE, "", *state);
     assert_false(verdict.verified);
     assert_int_equal(verdict.unconfirmed, 2);
     assert_int_equal(verdict.disagreeing, 0);
