@@ -30,6 +30,7 @@ const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
     [PB_OPTION_ABSOLUTE] = {"--absolute", NULL, "E", "allow an absolute error of E"},
     [PB_OPTION_RELATIVE] = {"--relative", NULL, "E", "allow a relative error of E"},
     [PB_OPTION_JSON] = {"--json", NULL, NULL, "print one JSON document"},
+    [PB_OPTION_PLOT] = {"--plot", NULL, NULL, "draw lists and tables of answers as bar charts"},
     [PB_OPTION_ENGINE] = {"--engine", NULL, "general",
                           "solve a built-in from its model, not with its own solver"},
     [PB_OPTION_UNCHECKED] = {"--unchecked", NULL, NULL,

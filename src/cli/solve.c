@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "cli/job.h"
+#include "number/chart.h"
 
 enum { JSON_VERSION = 1 };
 
@@ -9,6 +10,8 @@ typedef struct {
     pb_form_override override;
     pb_text output;
     pb_json *json; /* inside the array of answers; NULL without --json */
+    bool plots;
+    size_t charts;
 } solution;
 
 static bool list_answers(pb_json *json, const pb_case *solved, const pb_form *form, pb_context *ctx)
@@ -33,8 +36,10 @@ static bool write_case(void *data, const pb_case *solved, pb_context *ctx)
     pb_form form;
     pb_form_init(&form);
     pb_form_override_apply(&form, &solved->printout->form, &so_far->override);
-    bool ok = pb_printout_write(&so_far->output, solved->printout, &form, ctx) &&
-              (!so_far->json || list_answers(so_far->json, solved, &form, ctx));
+    bool ok = so_far->plots ? pb_printout_chart(&so_far->output, &so_far->charts, solved->printout,
+                                                &form, ctx)
+                            : pb_printout_write(&so_far->output, solved->printout, &form, ctx);
+    ok = ok && (!so_far->json || list_answers(so_far->json, solved, &form, ctx));
     pb_form_clear(&form);
     return ok;
 }
@@ -59,16 +64,24 @@ static bool print_json(solution *result, const pb_job *job, pb_context *ctx)
 
 static bool print_plain(solution *result, const pb_job *job, pb_context *ctx)
 {
-    return pb_job_solve(job, write_case, result, ctx) && pb_print(&result->output, ctx);
+    if (!pb_job_solve(job, write_case, result, ctx))
+        return false;
+    if (result->plots && result->charts == 0)
+        pb_print_note("note: the output has no list or table of answers for --plot to draw");
+    return pb_print(&result->output, ctx);
 }
 
 static pb_exit_status run_solve(const pb_call *call, pb_context *ctx)
 {
-    solution result = {.output = pb_text_empty(ctx)};
+    solution result = {.output = pb_text_empty(ctx),
+                       .plots = pb_option_given(&call->options, PB_OPTION_PLOT)};
+    bool as_json = pb_option_given(&call->options, PB_OPTION_JSON);
     pb_job job = {0};
     if (pb_form_override_init(&result.override, &call->options, ctx) &&
+        (!result.plots || !as_json ||
+         PB_FAIL(ctx, PB_BAD_CALL, "give --plot or --json, not both")) &&
         pb_job_open(&job, call, ctx)) {
-        if (pb_option_given(&call->options, PB_OPTION_JSON))
+        if (as_json)
             print_json(&result, &job, ctx);
         else
             print_plain(&result, &job, ctx);
@@ -93,6 +106,6 @@ const pb_command pb_solve_command = {
     .least_operands = 1,
     .most_operands = 2,
     .options = PB_TAKES(INPUT) | PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(JSON) |
-               PB_TAKES_SOLVING | PB_TAKES_LIMITS,
+               PB_TAKES(PLOT) | PB_TAKES_SOLVING | PB_TAKES_LIMITS,
     .run = run_solve,
 };

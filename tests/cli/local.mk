@@ -11,6 +11,7 @@ end_to_end += tests/cli/convert.t
 end_to_end += tests/cli/explain.t
 end_to_end += tests/cli/gallery.t
 end_to_end += tests/cli/options.t
+end_to_end += tests/cli/plot.t
 end_to_end += tests/cli/process_test.py
 end_to_end += tests/cli/solve.t
 end_to_end += tests/cli/verify.t
