@@ -77,6 +77,15 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] && !strchr("0123456789.", word[1]);
 }
 
+/* After --protocol, an option that is not probity's is the judge's, and its command's to read. */
+static bool is_judges_option(const pb_call *call, const char *word, pb_context *ctx)
+{
+    pb_option option;
+    return call->command && pb_option_given(&call->options, PB_OPTION_PROTOCOL) &&
+           strcmp(word, "--") != 0 && !find_option(&option, word, strcspn(word, "="), ctx) &&
+           pb_recover(ctx, PB_BAD_CALL);
+}
+
 static bool read_operand(pb_call *call, const char *word, pb_context *ctx)
 {
     if (call->command)
@@ -100,7 +109,8 @@ static bool read_operand(pb_call *call, const char *word, pb_context *ctx)
 static bool check_operands(const pb_call *call, pb_context *ctx)
 {
     const pb_command *command = call->command;
-    const char *extra = pb_call_operand(call, command->most_operands);
+    bool is_judges = pb_option_given(&call->options, PB_OPTION_PROTOCOL);
+    const char *extra = is_judges ? NULL : pb_call_operand(call, command->most_operands);
     if (call->operands.count >= command->least_operands && !extra)
         return true;
     if (extra)
@@ -134,7 +144,7 @@ bool pb_call_parse(pb_call *call, char *const *arguments, pb_context *ctx)
     *call = (pb_call){0};
     bool options_ended = false;
     for (char *const *next = arguments; *next && !call->program; next++) {
-        if (options_ended || !is_option(*next)) {
+        if (options_ended || !is_option(*next) || is_judges_option(call, *next, ctx)) {
             if (!read_operand(call, *next, ctx))
                 return false;
         } else if (strcmp(*next, "--") == 0) {

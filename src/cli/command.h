@@ -25,6 +25,9 @@ extern const pb_command *const pb_commands[];
 
 extern const pb_command pb_solve_command;
 extern const pb_command pb_verify_command;
+extern const pb_command pb_check_command;
+extern const pb_command pb_compare_command;
+extern const pb_command pb_validate_command;
 extern const pb_command pb_convert_command;
 extern const pb_command pb_show_command;
 extern const pb_command pb_explain_command;

@@ -15,8 +15,9 @@ bool pb_read_solve_options(pb_solve_options *solving, const pb_options *options,
            pb_refuse_option(options, PB_OPTION_ENGINE, "general or auto", ctx);
 }
 
-static bool read_input(pb_job *job, const char *path, const char *inline_text, pb_context *ctx)
+bool pb_job_read_input(pb_job *job, const pb_call *call, const char *path, pb_context *ctx)
 {
+    const char *inline_text = call->options.values[PB_OPTION_INPUT];
     if (path && inline_text)
         return PB_FAIL(ctx, PB_BAD_CALL, "there are two inputs, -i and %s; give one",
                        pb_quote(path).text);
@@ -31,14 +32,19 @@ static bool read_input(pb_job *job, const char *path, const char *inline_text, p
     return pb_read_file(&job->input, path, ctx);
 }
 
-bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx)
+bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     *job = (pb_job){.input_name = "input", .input = pb_text_empty(ctx)};
     if (!pb_read_solve_options(&job->options, &call->options, ctx))
         return false;
     job->problem = pb_problem_open(pb_call_operand(call, 0), ctx);
-    return job->problem &&
-           read_input(job, pb_call_operand(call, 1), call->options.values[PB_OPTION_INPUT], ctx) &&
+    return job->problem;
+}
+
+bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx)
+{
+    return pb_job_open_problem(job, call, ctx) &&
+           pb_job_read_input(job, call, pb_call_operand(call, 1), ctx) &&
            pb_decode_text(&job->input, ctx);
 }
 

@@ -18,6 +18,10 @@ bool pb_read_solve_options(pb_solve_options *solving, const pb_options *options,
 bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx);
 void pb_job_close(pb_job *job, pb_context *ctx);
 
+/* The steps of pb_job_open, but for decoding the input. `path` is NULL if the call names none. */
+bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx);
+bool pb_job_read_input(pb_job *job, const pb_call *call, const char *path, pb_context *ctx);
+
 pb_input pb_job_input(const pb_job *job);
 
 /* On standard error, if the case has one. */

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/protocol.h"
 
 static void print_about(const pb_call *call, pb_context *ctx)
 {
@@ -31,6 +32,7 @@ int main(int count, char **arguments)
 {
     pb_context ctx;
     pb_context_init(&ctx, pb_default_limits());
+    pb_anticipate_protocol(arguments + (count > 0));
     pb_call call;
     bool parsed = pb_call_parse(&call, arguments + (count > 0), &ctx);
     pb_exit_status status = pb_conclude(parsed ? run(&call, &ctx) : PB_EXIT_WRONG_CALL, &ctx);

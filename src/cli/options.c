@@ -29,6 +29,8 @@ const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
     [PB_OPTION_TOLERANCE] = {"--tolerance", NULL, "E", "allow an absolute or relative error of E"},
     [PB_OPTION_ABSOLUTE] = {"--absolute", NULL, "E", "allow an absolute error of E"},
     [PB_OPTION_RELATIVE] = {"--relative", NULL, "E", "allow a relative error of E"},
+    [PB_OPTION_PROTOCOL] = {"--protocol", NULL, "JUDGE",
+                            "speak as testlib, kattis or (for check) cms expects"},
     [PB_OPTION_JSON] = {"--json", NULL, NULL, "print one JSON document"},
     [PB_OPTION_PLOT] = {"--plot", NULL, NULL, "draw lists and tables of answers as bar charts"},
     [PB_OPTION_ENGINE] = {"--engine", NULL, "general",

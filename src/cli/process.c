@@ -18,6 +18,14 @@ static const double TIMEOUT_GRACE_SECONDS = 0.25;
 /* Signal handlers and allocation hooks take no argument that could carry these. */
 static atomic_bool progress_is_shown;
 static char timeout_message[128];
+static const char *failure_heading = "";
+static pb_exit_status failure_status; /* 0 if each kind has its own */
+
+void pb_report_failures_as(const char *heading, pb_exit_status status)
+{
+    failure_heading = heading;
+    failure_status = status;
+}
 
 /* Safe in a signal handler, like the two functions below it. */
 static bool write_all(int descriptor, const char *bytes, size_t count)
@@ -42,8 +50,9 @@ static void clear_progress(void)
 static _Noreturn void exit_at_limit(const char *message)
 {
     clear_progress();
+    write_all(STDERR_FILENO, failure_heading, strlen(failure_heading));
     write_all(STDERR_FILENO, message, strlen(message));
-    _exit(PB_EXIT_LIMIT);
+    _exit((int)(failure_status ? failure_status : PB_EXIT_LIMIT));
 }
 
 static void show_progress(void *data, const char *task, uint64_t done, uint64_t total)
@@ -174,6 +183,10 @@ pb_exit_status pb_conclude(pb_exit_status verdict, const pb_context *ctx)
     set_timer(0);
     clear_progress();
     pb_failure failure = ctx->failure;
+    if (failure && failure_status) {
+        fprintf(stderr, "%s%s\n", failure_heading, ctx->message);
+        return failure_status;
+    }
     switch (failure) {
     case PB_NO_FAILURE:
         return verdict;

@@ -10,7 +10,15 @@ typedef enum {
     PB_EXIT_WRONG_CALL = 2,
     PB_EXIT_LIMIT = 3,
     PB_EXIT_BUG = 4,
+    /* Under --protocol. */
+    PB_EXIT_TESTLIB_FORMAT = 2,
+    PB_EXIT_TESTLIB_FAIL = 3,
+    PB_EXIT_KATTIS_YES = 42,
+    PB_EXIT_KATTIS_NO = 43,
 } pb_exit_status;
+
+/* From now on every failure's message starts with `heading`, and its status is `status`. */
+void pb_report_failures_as(const char *heading, pb_exit_status status);
 
 /* Shows the context's progress on a terminal, enforces its timeout where nothing polls it, and
  * makes an allocation that fails inside GMP or FLINT an exit with PB_EXIT_LIMIT. */

@@ -30,6 +30,7 @@ pb_judge *pb_judge_new(pb_origin output, pb_judge_options options, pb_context *c
     if (!judge)
         return NULL;
     judge->options = options;
+    judge->verdict.is_empty = true;
     judge->gap = judge->text = pb_text_empty(ctx);
     if (pb_tokens_init(&judge->output, output, ctx))
         return judge;
@@ -63,13 +64,21 @@ static pb_slice text_before(const pb_judge *judge, size_t answer)
     return (pb_slice){pb_text_string(&judge->text) + start, end - start};
 }
 
-/* As `solve` does; but no digits need meet a tolerance of 0 for an output to be wrong. */
+/* As `solve` does. But an output can be judged where no digits meet a tolerance of 0, and within a
+ * tolerance where the fraction is past the limits. */
 static bool write_answer(pb_text *out, const pb_wanted *wanted, pb_context *ctx)
 {
     const pb_printout *printout = wanted->printout;
-    return pb_printout_write_answer(out, printout, wanted->index, wanted->form, ctx) ||
-           (pb_recover(ctx, PB_NO_ANSWER) &&
-            pb_formula_write(out, printout->formula, pb_wanted_term(wanted), wanted->form, ctx));
+    const pb_form *form = wanted->form;
+    const pb_form rough = {.kind = PB_FORM_SIGNIFICANT, .digits = PB_DEFAULT_DIGITS};
+    if (pb_printout_write_answer(out, printout, wanted->index, form, ctx))
+        return true;
+    bool is_fraction = form->kind == PB_FORM_FRACTION;
+    bool recovered = pb_has_tolerance(form) && (is_fraction ? pb_recover(ctx, PB_LIMIT_WORK) ||
+                                                                  pb_recover(ctx, PB_LIMIT_MEMORY)
+                                                            : pb_recover(ctx, PB_NO_ANSWER));
+    return recovered && pb_formula_write(out, printout->formula, pb_wanted_term(wanted),
+                                         is_fraction ? &rough : form, ctx);
 }
 
 static bool write_expected(pb_text *out, const pb_judge *judge, pb_context *ctx)
@@ -231,6 +240,7 @@ static bool read_token(pb_judge *judge, pb_context *ctx)
     judge->token++;
     if (!pb_tokens_next(output, gap_limit, limit, ctx))
         return false;
+    judge->verdict.is_empty &= !output->token.length;
     if (!output->cut || limit != TOKEN_SLACK)
         return true;
     pb_text expected = pb_text_empty(ctx);

@@ -40,6 +40,7 @@ typedef struct {
     size_t case_number, token; /* from 1; tokens are counted within the case */
     size_t line;               /* of the output */
     size_t answers;            /* that were right */
+    bool is_empty;             /* the output has no token at all */
     char expected[PB_SHOWN_SIZE], found[PB_SHOWN_SIZE];
     char absolute_error[PB_FIGURE_SIZE], relative_error[PB_FIGURE_SIZE]; /* to three digits */
     char reason[PB_SHOWN_SIZE]; /* the rule that the token breaks */

@@ -40,46 +40,77 @@ static bool derive(pb_term *term, const inquest *q, const fmpq_t constant,
            pb_formula_combine(term, q->formula, operation, *term, q->term, ctx);
 }
 
-static bool write_figure(pb_text *out, const inquest *q, pb_term term, pb_context *ctx)
+/* Rounds (value - answer), or that over the answer. */
+static bool round_error(pb_decimal *rounded, const inquest *q, const fmpq_t value, bool relative,
+                        pb_context *ctx)
 {
     const pb_form form = {.kind = PB_FORM_SIGNIFICANT, .digits = ERROR_DIGITS};
-    pb_decimal rounded;
-    fmpq_t figure;
-    pb_decimal_init(&rounded);
-    fmpq_init(figure);
-    bool ok = pb_term_round(&rounded, q->formula, term, &form, ctx);
-    pb_fraction_of_decimal(figure, &rounded);
-    fmpq_abs(figure, figure);
-    pb_write_roughly(out, figure, ERROR_DIGITS);
-    fmpq_clear(figure);
-    pb_decimal_clear(&rounded);
+    pb_term error;
+    return derive(&error, q, value, PB_TERM_SUBTRACT, ctx) &&
+           (!relative ||
+            pb_formula_combine(&error, q->formula, PB_TERM_DIVIDE, error, q->term, ctx)) &&
+           pb_term_round(rounded, q->formula, error, &form, ctx);
+}
+
+static bool are_same(const pb_decimal *a, const pb_decimal *b)
+{
+    return a->places == b->places && fmpz_equal(a->digits, b->digits);
+}
+
+/* The numeral lies between the ends, so a figure that they share is its own. */
+static bool set_figure(char *figure, const inquest *q, const fmpq *ends, bool relative,
+                       pb_context *ctx)
+{
+    pb_decimal first, second;
+    pb_decimal_init(&first);
+    pb_decimal_init(&second);
+    pb_text text = pb_text_empty(ctx);
+    bool ok = round_error(&first, q, &ends[0], relative, ctx) &&
+              round_error(&second, q, &ends[1], relative, ctx);
+    if (ok && are_same(&first, &second)) {
+        fmpz_abs(first.digits, first.digits);
+        pb_write_compact(&text, &first);
+        snprintf(figure, PB_FIGURE_SIZE, "%s", pb_text_string(&text));
+    }
+    pb_text_clear(&text);
+    pb_decimal_clear(&first);
+    pb_decimal_clear(&second);
     return ok;
 }
 
-static bool set_figure(char *figure, const inquest *q, pb_term term, pb_context *ctx)
+static void set_unit(fmpq_t unit, const pb_numeral *numeral, slong places)
 {
-    pb_text text = pb_text_empty(ctx);
-    bool ok = write_figure(&text, q, term, ctx);
-    snprintf(figure, PB_FIGURE_SIZE, "%s", ok ? pb_text_string(&text) : "");
-    pb_text_clear(&text);
-    return ok;
+    const pb_decimal last_place = {.digits = {numeral->sign}, .places = places};
+    pb_fraction_of_decimal(unit, &last_place);
+}
+
+static bool is_long(const pb_numeral *numeral)
+{
+    return pb_numeral_size(numeral) > LONGEST_EXAMINED;
 }
 
 static bool measure(const inquest *q, pb_context *ctx)
 {
-    fmpq_t value;
-    fmpq_init(value);
-    pb_term error, zero;
+    const pb_numeral *numeral = &q->numeral;
+    bool is_cut = is_long(numeral);
+    if (is_cut &&
+        (numeral->magnitude > LONGEST_EXAMINED || numeral->notation == PB_NOTATION_FRACTION))
+        return true;
+    fmpq ends[2] = {ZERO, ZERO};
+    bool ok = is_cut ? pb_numeral_truncate(&ends[0], numeral, LONGEST_EXAMINED, ctx)
+                     : pb_numeral_value(&ends[0], numeral, ctx);
+    if (is_cut)
+        set_unit(&ends[1], numeral, LONGEST_EXAMINED);
+    fmpq_add(&ends[1], &ends[1], &ends[0]);
+    pb_term zero;
     int sign = 0;
-    bool ok = pb_numeral_value(value, &q->numeral, ctx) &&
-              derive(&error, q, value, PB_TERM_SUBTRACT, ctx) &&
-              set_figure(q->verdict->absolute_error, q, error, ctx) &&
-              pb_formula_constant(&zero, q->formula, &ZERO, ctx) &&
-              pb_formula_compare(&sign, q->formula, q->term, zero, ctx);
-    fmpq_clear(value);
-    return ok &&
-           (!sign || (pb_formula_combine(&error, q->formula, PB_TERM_DIVIDE, error, q->term, ctx) &&
-                      set_figure(q->verdict->relative_error, q, error, ctx)));
+    ok = ok && set_figure(q->verdict->absolute_error, q, ends, false, ctx) &&
+         pb_formula_constant(&zero, q->formula, &ZERO, ctx) &&
+         pb_formula_compare(&sign, q->formula, q->term, zero, ctx) &&
+         (!sign || set_figure(q->verdict->relative_error, q, ends, true, ctx));
+    fmpq_clear(&ends[0]);
+    fmpq_clear(&ends[1]);
+    return ok;
 }
 
 static bool passes_for(bool *passes, const inquest *q, pb_term term, pb_context *ctx)
@@ -124,10 +155,9 @@ static bool try_relatives(const inquest *q, pb_context *ctx)
 /* Whether the answer starts with the numeral's digits: it is beyond them by less than a unit. */
 static bool is_truncation(bool *truncated, const inquest *q, pb_context *ctx)
 {
-    const pb_decimal last_place = {.digits = {q->numeral.sign}, .places = q->numeral.places};
     fmpq_t unit;
     fmpq_init(unit);
-    pb_fraction_of_decimal(unit, &last_place);
+    set_unit(unit, &q->numeral, q->numeral.places);
     int inner = 0, outer = 0;
     bool ok = pb_numeral_compare(&inner, &q->numeral, &ONE, &ZERO, q->formula, q->term, ctx) &&
               pb_numeral_compare(&outer, &q->numeral, &ONE, unit, q->formula, q->term, ctx);
@@ -147,7 +177,7 @@ static bool rounds_right(bool *right, const inquest *q, pb_context *ctx)
     fmpq_init(value);
     bool ok = pb_numeral_value(value, &q->numeral, ctx) && pb_round(&found, value, form, ctx) &&
               pb_term_round(&wanted, q->formula, q->term, form, ctx);
-    *right = ok && found.places == wanted.places && fmpz_equal(found.digits, wanted.digits);
+    *right = ok && are_same(&found, &wanted);
     pb_decimal_clear(&found);
     pb_decimal_clear(&wanted);
     fmpq_clear(value);
@@ -229,9 +259,9 @@ static bool try_point(const inquest *q, pb_slice text, pb_context *ctx)
     mended.bytes[comma - text.bytes] = '.';
     bool has_point = q->wanted->form->kind != PB_FORM_RESIDUE;
     conclude(q, has_point && pb_is_numeral(&numeral, pb_slice_of(&mended)), PB_SLIP_COMMA,
-             "it has a decimal comma or a thousands separator; write a point and no separators");
+             "write a point, not a decimal comma, and no thousands separators");
     conclude(q, strspn(mended.bytes, "0123456789+-.,") == mended.length, PB_SLIP_COMMA,
-             "it has commas; write no thousands separators");
+             "write no commas as thousands separators");
     pb_text_clear(&mended);
     return true;
 }
@@ -240,15 +270,18 @@ static bool examine(inquest *q, pb_slice text, pb_rule broken, pb_context *ctx)
 {
     if (broken == PB_RULE_NUMBER)
         return try_point(q, text, ctx);
-    if (broken > PB_RULE_NUMBER || !pb_is_numeral(&q->numeral, text) ||
-        pb_numeral_size(&q->numeral) > LONGEST_EXAMINED)
+    if (broken > PB_RULE_NUMBER || !pb_is_numeral(&q->numeral, text))
+        return true;
+    bool is_residue = q->wanted->form->kind == PB_FORM_RESIDUE;
+    if (broken == PB_RULE_VALUE && !is_residue && !measure(q, ctx))
+        return false;
+    if (is_long(&q->numeral))
         return true;
     if (broken != PB_RULE_VALUE && !try_reducing(q, ctx))
         return false;
-    if (q->wanted->form->kind == PB_FORM_RESIDUE)
+    if (is_residue)
         return try_relatives(q, ctx) && try_moduli(q, ctx);
-    return broken != PB_RULE_VALUE ||
-           (measure(q, ctx) && try_digits(q, ctx) && try_relatives(q, ctx));
+    return broken != PB_RULE_VALUE || (try_digits(q, ctx) && try_relatives(q, ctx));
 }
 
 bool pb_diagnose(pb_verdict *verdict, const pb_wanted *wanted, pb_slice text, pb_rule broken,

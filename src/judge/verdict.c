@@ -46,17 +46,29 @@ void pb_show_in_verdict(char shown[PB_SHOWN_SIZE], pb_slice text, pb_context *ct
     keep(shown, &excerpt);
 }
 
+static void write_size(pb_text *out, const fmpq *size)
+{
+    pb_decimal rounded;
+    pb_decimal_init(&rounded);
+    pb_round_to_significant(&rounded, size, TOLERANCE_DIGITS, false);
+    const fmpz ten = 10;
+    if (!fmpz_is_zero(rounded.digits))
+        rounded.places -= fmpz_remove(rounded.digits, rounded.digits, &ten);
+    pb_write_compact(out, &rounded);
+    pb_decimal_clear(&rounded);
+}
+
 static void write_tolerance(pb_text *out, const pb_form *form)
 {
     const fmpq *sizes[] = {form->absolute, form->relative};
     bool has_both = form->has_absolute && form->has_relative;
     pb_text_add(out, "the tolerance is ");
-    pb_write_roughly(out, sizes[!form->has_absolute], TOLERANCE_DIGITS);
+    write_size(out, sizes[!form->has_absolute]);
     if (has_both && fmpq_equal(sizes[0], sizes[1]))
         return;
     if (has_both) {
         pb_text_add(out, " absolute or ");
-        pb_write_roughly(out, sizes[1], TOLERANCE_DIGITS);
+        write_size(out, sizes[1]);
     }
     pb_text_add(out, form->has_relative ? " relative" : " absolute");
 }
@@ -95,8 +107,11 @@ void pb_verdict_describe(pb_text *out, const pb_verdict *verdict)
         pb_text_format(out, "%zu answer%s", verdict->answers, verdict->answers == 1 ? "" : "s");
         return;
     }
-    pb_text_format(out, "case %zu, token %zu: expected %s, found %s", verdict->case_number,
-                   verdict->token, *verdict->expected ? verdict->expected : "the end of the output",
+    pb_text_format(out, "case %zu, token %zu", verdict->case_number, verdict->token);
+    if (verdict->line > 1 && *verdict->found)
+        pb_text_format(out, " (line %zu)", verdict->line);
+    pb_text_format(out, ": expected %s, found %s",
+                   *verdict->expected ? verdict->expected : "the end of the output",
                    *verdict->found ? verdict->found : "the end of the output");
     if (*verdict->absolute_error)
         pb_text_format(out, "; the error is %s", verdict->absolute_error);

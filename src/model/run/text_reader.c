@@ -117,7 +117,7 @@ static bool reach_item(pb_text_reader *r, const pb_request *request, pb_spacing 
     if (gap != PB_NO_SPACE && byte_at(r, *at) == ' ')
         ++*at;
     else if (gap == PB_ONE_SPACE)
-        return reject_layout(r, request, *at, "a space and $n", ctx);
+        return reject_layout(r, request, *at, "a space before $n", ctx);
     r->after = PB_ONE_SPACE;
     return before == PB_NO_SPACE || !space_at(r, *at) ||
            reject_layout(r, request, *at, wanted, ctx);
