@@ -16,6 +16,7 @@ EXTRA_DIST = .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scr
 # These pages are installed, and `make check` runs their examples.
 dist_doc_DATA = $(manual)
 manual = README.md
+manual += docs/certificates.md
 manual += docs/checking.md
 manual += docs/commands.md
 manual += docs/decisions.md

@@ -12,4 +12,5 @@ core_sources += src/chain/keys.h
 core_sources += src/chain/merging.h
 core_sources += src/chain/packing.c
 core_sources += src/chain/packing.h
+core_sources += src/chain/query.c
 core_sources += src/chain/query.h

@@ -24,4 +24,12 @@ typedef struct {
     const fmpq *factors;
 } pb_query;
 
+/* These three give NULL for what is not listed. */
+const uint32_t *pb_find_index(uint32_t index, const uint32_t *rising, size_t count);
+const fmpq *pb_query_ending(const pb_query *query, pb_state state);
+const fmpq *pb_query_factor(const pb_query *query, uint32_t cell);
+
+/* What one of the chain's rewards adds to the payoff. */
+void pb_query_reward(fmpq_t sum, const pb_query *query, const pb_chain *chain, size_t reward);
+
 #endif

@@ -25,6 +25,7 @@ extern const pb_command *const pb_commands[];
 
 extern const pb_command pb_solve_command;
 extern const pb_command pb_verify_command;
+extern const pb_command pb_recheck_command;
 extern const pb_command pb_check_command;
 extern const pb_command pb_compare_command;
 extern const pb_command pb_validate_command;

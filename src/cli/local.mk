@@ -23,6 +23,7 @@ probity_SOURCES += src/cli/sampling.c
 probity_SOURCES += src/cli/sampling.h
 probity_SOURCES += src/cli/protocol.c
 probity_SOURCES += src/cli/protocol.h
+probity_SOURCES += src/cli/recheck.c
 probity_SOURCES += src/cli/show.c
 probity_SOURCES += src/cli/solve.c
 probity_SOURCES += src/cli/validate.c

@@ -68,6 +68,16 @@ bool pb_engine_ask(pb_engine *engine, const pb_query *query, pb_context *ctx)
                             &engine->layout.components, ctx);
 }
 
+size_t pb_engine_query_count(const pb_engine *engine)
+{
+    return engine->questions.list.count;
+}
+
+const pb_query *pb_engine_query(const pb_engine *engine, size_t quantity)
+{
+    return &engine->questions.list.items[quantity]->query;
+}
+
 static pb_game *game_of(const pb_engine *engine, size_t quantity)
 {
     return engine->questions.list.items[quantity]->game;

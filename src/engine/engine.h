@@ -27,6 +27,10 @@ const pb_structure *pb_engine_structure(const pb_engine *engine);
  * with PB_NO_ANSWER if it has no value; the message names no place, so that the caller can. */
 bool pb_engine_ask(pb_engine *engine, const pb_query *query, pb_context *ctx);
 
+/* Those asked so far. */
+size_t pb_engine_query_count(const pb_engine *engine);
+const pb_query *pb_engine_query(const pb_engine *engine, size_t quantity);
+
 /* Destroying the source frees the engine. */
 pb_source pb_engine_source(pb_engine *engine);
 

@@ -1,22 +1,8 @@
-#include <stdlib.h>
-
 #include "engine/game_state.h"
-
-static int compare_indices(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
-static const fmpq *look_up(uint32_t key, const uint32_t *keys, const fmpq *values, size_t count)
-{
-    const uint32_t *found = count ? bsearch(&key, keys, count, sizeof key, compare_indices) : NULL;
-    return found ? &values[found - keys] : NULL;
-}
 
 const fmpq *pb_game_ending(const pb_game *game, pb_state state)
 {
-    return look_up(state, game->query->endings, game->query->values, game->query->ending_count);
+    return pb_query_ending(game->query, state);
 }
 
 static bool find_payoffs(pb_game *game, pb_context *ctx)
@@ -30,14 +16,7 @@ static bool find_payoffs(pb_game *game, pb_context *ctx)
     for (size_t reward = 0; reward < game->payoff_count; reward++) {
         fmpq *payoff = &game->payoffs[reward];
         fmpq_init(payoff);
-        const size_t *first = chain->first_gain.items + reward;
-        for (size_t k = first[0]; k < first[1]; k++) {
-            const pb_gain *gain = &chain->gains.items[k];
-            const fmpq *factor =
-                look_up(gain->cell, query->cells, query->factors, query->factor_count);
-            if (factor)
-                fmpq_addmul(payoff, factor, &gain->amount);
-        }
+        pb_query_reward(payoff, query, chain, reward);
         if (game->is_negated)
             fmpq_neg(payoff, payoff);
     }
@@ -77,6 +56,8 @@ static bool prepare(pb_game *game, pb_context *ctx)
     if (!game->verdicts || !game->strategy || !game->may_earn || !find_payoffs(game, ctx) ||
         !measure_components(game, ctx) || !pb_game_find_verdicts(&needs_exact_run, game, ctx))
         return false;
+    if (game->atlas)
+        return solve(game, ctx);
     if (game->verdicts[0] != PB_VERDICT_OPEN) {
         fmpq_set_si(game->value, game->verdicts[0] == PB_VERDICT_ONE, 1);
         game->is_solved = true;
@@ -84,8 +65,8 @@ static bool prepare(pb_game *game, pb_context *ctx)
     return !needs_exact_run || solve(game, ctx);
 }
 
-pb_game *pb_game_new(const pb_chain *chain, const pb_components *components, const pb_query *query,
-                     pb_context *ctx)
+static pb_game *open_game(const pb_chain *chain, const pb_components *components,
+                          const pb_query *query, const pb_game_atlas *atlas, pb_context *ctx)
 {
     if (chain->has_discards || query->statistic == PB_VARIANCE) {
         pb_record_failure(ctx, PB_BAD_CALL, "a process with decisions has no %s",
@@ -95,18 +76,39 @@ pb_game *pb_game_new(const pb_chain *chain, const pb_components *components, con
     pb_game *game = PB_NEW(pb_game, 1, ctx);
     if (!game)
         return NULL;
-    bool minimises = query->goal == PB_GOAL_MIN,
-         is_probability = query->statistic == PB_PROBABILITY;
     *game = (pb_game){.chain = chain,
                       .components = components,
                       .query = query,
-                      .leader = minimises && is_probability ? PB_STATE_OPPOSE : PB_STATE_CHOOSE,
-                      .is_negated = minimises && !is_probability};
+                      .atlas = atlas,
+                      .leader = pb_query_leader(query),
+                      .is_negated = pb_query_is_negated(query)};
     fmpq_init(game->value);
     if (prepare(game, ctx))
         return game;
     pb_game_free(game, ctx);
     return NULL;
+}
+
+pb_game *pb_game_new(const pb_chain *chain, const pb_components *components, const pb_query *query,
+                     pb_context *ctx)
+{
+    return open_game(chain, components, query, NULL, ctx);
+}
+
+bool pb_game_chart(pb_game_atlas *atlas, const pb_chain *chain, const pb_components *components,
+                   const pb_query *query, pb_context *ctx)
+{
+    pb_game *game = open_game(chain, components, query, atlas, ctx);
+    for (size_t state = 0; game && state < pb_chain_size(chain); state++) {
+        pb_game_verdict verdict = game->verdicts[state];
+        atlas->standings[state] = verdict == PB_VERDICT_ENDLESS     ? PB_STANDING_ENDLESS
+                                  : verdict == PB_VERDICT_UNBOUNDED ? PB_STANDING_BOUNDLESS
+                                                                    : PB_STANDING_FINITE;
+        atlas->strategy[state] = game->strategy[state];
+    }
+    bool ok = game != NULL;
+    pb_game_free(game, ctx);
+    return ok;
 }
 
 void pb_game_free(pb_game *game, pb_context *ctx)

@@ -8,8 +8,6 @@
 
 #include "engine/game.h"
 
-typedef enum { PB_ROLE_CHANCE, PB_ROLE_LEADER, PB_ROLE_RIVAL } pb_role;
-
 /* What is known of a state's value before the arithmetic. The first five are in rising order. */
 typedef enum {
     PB_VERDICT_ENDLESS, /* the leader cannot make sure that the process ends */
@@ -24,6 +22,7 @@ struct pb_game {
     const pb_chain *chain;
     const pb_components *components;
     const pb_query *query;
+    const pb_game_atlas *atlas; /* or NULL, if only the start's value is wanted */
 
     pb_state_kind leader;
     bool is_negated;
@@ -42,9 +41,7 @@ struct pb_game {
 
 static inline pb_role pb_game_role(const pb_game *game, pb_state_kind kind)
 {
-    if (kind != PB_STATE_CHOOSE && kind != PB_STATE_OPPOSE)
-        return PB_ROLE_CHANCE;
-    return kind == game->leader ? PB_ROLE_LEADER : PB_ROLE_RIVAL;
+    return pb_role_of(kind, game->leader);
 }
 
 /* Whether an open state may move to `target`. Only a decision has edges that are barred. */

@@ -82,6 +82,9 @@ static void release_targets(pass *p)
 static bool store(pass *p, pb_state state, const fmpz_t numerator, const fmpz_t denominator,
                   pb_context *ctx)
 {
+    const pb_game_atlas *atlas = p->game->atlas;
+    if (atlas && !atlas->keep(atlas->keeper, state, numerator, denominator, ctx))
+        return false;
     stored_value *value = &p->stored[state];
     if (!value->uses)
         return true;

@@ -110,6 +110,7 @@ static bool judge_component(pb_board *board, size_t component, pb_context *ctx)
 typedef struct {
     pb_evaluation evaluation;
     pb_estimate estimate;
+    fmpz_t unit;
     bool any_unbounded, rival_may_earn;
 } bound_search;
 
@@ -149,13 +150,24 @@ static void spread_unbounded(pb_board *board, size_t component)
     give_verdict(board, PB_SIDE_WON, PB_VERDICT_UNBOUNDED);
 }
 
+static bool keep_potentials(const pb_evaluation *evaluation, fmpz_t unit, pb_context *ctx)
+{
+    const pb_board *board = evaluation->board;
+    const pb_game_atlas *atlas = board->game->atlas;
+    bool ok = true;
+    fmpz_mul(unit, unit, evaluation->denominator);
+    for (uint32_t i = 0; ok && atlas && i < board->size; i++)
+        ok = atlas->keep(atlas->keeper, board->nodes[i].state, &evaluation->values[i], unit, ctx);
+    return ok;
+}
+
 /* Whether a value is bounded does not depend on the values at the exits, so these count as 0. */
 static bool find_unbounded_nodes(bool *found, bound_search *search, pb_context *ctx)
 {
     pb_evaluation *evaluation = &search->evaluation;
     const pb_board *board = evaluation->board;
     const fmpq *payoffs = board->game->payoffs;
-    fmpz *unit = evaluation->scratch[0];
+    fmpz *unit = search->unit;
     fmpz_one(unit);
     for (uint32_t e = 0; e < board->edge_count; e++)
         pb_include_divisor(unit, fmpq_denref(&payoffs[board->edges[e].reward]));
@@ -169,7 +181,8 @@ static bool find_unbounded_nodes(bool *found, bound_search *search, pb_context *
     }
     bool is_bounded;
     if (!pb_guess_strategies(&search->estimate, evaluation, ctx) ||
-        !pb_iterate_strategies(&is_bounded, evaluation, ctx))
+        !pb_iterate_strategies(&is_bounded, evaluation, ctx) ||
+        !keep_potentials(evaluation, unit, ctx))
         return false;
     *found = !is_bounded;
     return *found || pb_find_fair_gamble(found, evaluation, false, ctx);
@@ -213,6 +226,7 @@ static bool find_unbounded(bool *rival_may_earn, pb_board *board, pb_context *ct
         ok = judge_boundedness(&search, component, ctx);
     pb_estimate_clear(&search.estimate, ctx);
     pb_evaluation_clear(&search.evaluation, ctx);
+    fmpz_clear(search.unit);
     *rival_may_earn = search.rival_may_earn;
     return ok;
 }
@@ -277,5 +291,5 @@ bool pb_game_find_verdicts(bool *needs_exact_run, pb_game *game, pb_context *ctx
     if (ok && game->verdicts[0] == PB_VERDICT_UNBOUNDED)
         ok = refuse_unbounded(game, ctx);
     pb_board_clear(&board, ctx);
-    return ok && drop_unneeded(game, ctx);
+    return ok && (game->atlas || drop_unneeded(game, ctx));
 }

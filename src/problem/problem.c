@@ -96,6 +96,7 @@ typedef struct {
     const pb_built_in *solver; /* or NULL for the general engine */
     pb_case_visitor *visit;
     void *data;
+    pb_run_explorer *explore;
 } solving;
 
 static bool ask_engine(void *engine, const pb_query *query, pb_context *ctx)
@@ -151,7 +152,7 @@ static bool solve_case(void *data, pb_run *run, pb_context *ctx)
     if (s->solver && s->solver->open_solver(&source, &may_never_end, run, ctx))
         return answer(s, &route, source, may_never_end, ctx);
     /* An unchecked input beyond the solver's range is still the model's to answer. */
-    if ((s->solver && !pb_recover(ctx, PB_BAD_INPUT)) || !pb_run_explore(run, ctx))
+    if ((s->solver && !pb_recover(ctx, PB_BAD_INPUT)) || !s->explore(run, ctx))
         return false;
     route.engine = pb_engine_new(&run->exploration.chain, ctx);
     if (!route.engine)
@@ -178,9 +179,17 @@ bool pb_problem_solve(const pb_problem *problem, pb_input input, pb_solve_option
                       pb_case_visitor *visit, void *data, pb_context *ctx)
 {
     const pb_program *program = &problem->program;
-    solving s = {options.general_engine ? NULL : problem->built_in, visit, data};
+    solving s = {options.general_engine ? NULL : problem->built_in, visit, data, pb_run_explore};
     /* A slip in the last case should not have to wait for the answers to the others. */
     return (program->tree.cases_kind == PB_ONE_CASE ||
             read_cases(program, input, options.unchecked, NULL, ctx)) &&
            read_cases(program, input, options.unchecked, &s, ctx);
+}
+
+bool pb_problem_solve_explored(const pb_problem *problem, pb_input input, bool unchecked,
+                               pb_run_explorer *explore, pb_case_visitor *visit, void *data,
+                               pb_context *ctx)
+{
+    return read_cases(&problem->program, input, unchecked, &(solving){NULL, visit, data, explore},
+                      ctx);
 }

@@ -14,4 +14,11 @@ typedef struct pb_route {
 
 const pb_program *pb_problem_program(const pb_problem *problem);
 
+typedef bool pb_run_explorer(pb_run *run, pb_context *ctx);
+
+/* pb_problem_solve with the general engine, over the chains that `explore` builds. */
+bool pb_problem_solve_explored(const pb_problem *problem, pb_input input, bool unchecked,
+                               pb_run_explorer *explore, pb_case_visitor *visit, void *data,
+                               pb_context *ctx);
+
 #endif

@@ -185,7 +185,8 @@ def changed_fields(text: str, most: int = 3) -> Iterator[Spoilt]:
 def changed_lines(text: str) -> Iterator[Spoilt]:
     """The last line of each kind: misspelt, cut, lengthened, dropped and doubled."""
     lines = text.splitlines()
-    for keyword, (*_, at) in lines_by_keyword(lines).items():
+    for keyword, places in lines_by_keyword(lines).items():
+        at = places[-1]
         line = lines[at]
         changes = [("keyword", ["x" + line], MALFORMED), ("dropped", [], UNKNOWN),
                    ("doubled", [line, line], UNKNOWN)]

@@ -50,7 +50,7 @@ static bool execute(pb_machine *m, const pb_instruction *in)
 static bool halts(const pb_machine *m, pb_operation operation)
 {
     return pb_is_draw(operation) ||
-           (operation >= PB_OP_PLACE && (operation != PB_OP_PLACE || m->phase != PB_PHASE_PRELUDE));
+           (operation >= PB_OP_PLACE && (operation != PB_OP_PLACE || !m->passes_places));
 }
 
 /* Carries out the instruction at m->next in its general form. Returns false to halt. */

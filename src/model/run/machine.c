@@ -5,7 +5,10 @@
 bool pb_machine_init(pb_machine *m, const pb_program *program, const pb_machine *parent,
                      pb_phase phase, pb_context *ctx)
 {
-    *m = (pb_machine){.calc.heap.ctx = ctx, .program = program, .phase = phase};
+    *m = (pb_machine){.calc.heap.ctx = ctx,
+                      .program = program,
+                      .phase = phase,
+                      .passes_places = phase == PB_PHASE_PRELUDE};
     size_t constants = program->constants.count;
     pb_value *all = PB_NEW(pb_value, constants + program->registers.count, ctx);
     if (!all)

@@ -42,6 +42,7 @@ typedef struct {
     pb_value *registers; /* the constants lie below */
     uint32_t next;
     pb_phase phase;
+    bool passes_places; /* it does not halt at a PLACE */
     pb_reader *reader;
     pb_printout *printout;
 
@@ -72,6 +73,15 @@ void pb_drop_gains(pb_machine *m, size_t count);
 static inline const pb_instruction *pb_next_instruction(const pb_machine *m)
 {
     return &m->program->code.items[m->next];
+}
+
+/* The place of a process that has halted without failing. */
+static inline uint32_t pb_halting_place(const pb_machine *m, pb_halt halt)
+{
+    const pb_instruction *in = pb_next_instruction(m);
+    return halt == PB_HALT_ENDLESS          ? PB_PLACE_ENDLESS
+           : in->operation == PB_OP_DISCARD ? PB_PLACE_DISCARDED
+                                            : in->place;
 }
 
 static inline void pb_set_register(pb_machine *m, pb_register reg, pb_value value)

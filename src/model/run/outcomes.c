@@ -88,7 +88,8 @@ static bool add_moments(pb_outcomes *outcomes, pb_machine *m, const fmpq_t low, 
     return ok;
 }
 
-/* Below this many values, a total's uniform keeps its own outcomes. */
+/* Below this many values, a total's uniform keeps its own outcomes. Stored certificates rest on
+ * this number, and on the order of every draw's outcomes. */
 enum { WIDE_GAIN = 32 };
 
 static bool list_uniform(pb_outcomes *outcomes, pb_machine *m, const pb_instruction *in, fmpq_t low,

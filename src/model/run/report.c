@@ -130,7 +130,8 @@ bool pb_report_fault(const pb_machine *m, const pb_run *run, pb_state state)
 {
     if (!m->calc.fault || pb_failed(m->calc.heap.ctx))
         return false;
-    if (state != PB_NO_STATE)
+    /* Only the explorer's own chain can be retraced. */
+    if (state != PB_NO_STATE && run->exploration.windows)
         return report_with_draws(m, run, state, m->calc.heap.ctx);
     report(m, run ? run->number : 0, NULL);
     return false;

@@ -33,10 +33,7 @@ static bool start(pb_run *run, bool *is_case, pb_reader *reader, pb_context *ctx
     pb_halt halt = pb_machine_run(m);
     const pb_instruction *in = pb_next_instruction(m);
     *is_case = in->operation != PB_OP_NO_MORE_CASES;
-    uint32_t place = halt == PB_HALT_ENDLESS          ? PB_PLACE_ENDLESS
-                     : in->operation == PB_OP_DISCARD ? PB_PLACE_DISCARDED
-                                                      : in->place;
-    if (halt == PB_HALT_FAILED || !pb_pack_state(&run->start, m, place))
+    if (halt == PB_HALT_FAILED || !pb_pack_state(&run->start, m, pb_halting_place(m, halt)))
         return pb_report_fault(m, NULL, PB_NO_STATE);
     for (size_t i = 0; i < program->registers.count; i++)
         pb_freeze(m->registers[i]);

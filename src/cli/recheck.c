@@ -1,0 +1,111 @@
+#include <errno.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "cli/command.h"
+#include "crosscheck/certificate/recheck.h"
+
+enum { JSON_VERSION = 1 };
+
+static void add_count(pb_text *out, size_t count, const char *noun, const char *after)
+{
+    pb_text_format(out, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", after);
+}
+
+static void write_report(pb_text *out, const pb_recheck_result *result, pb_recheck_scope scope)
+{
+    if (result->objection.length) {
+        pb_text_format(out, "not verified: %s\n", result->objection.bytes);
+        return;
+    }
+    pb_text_append(out, pb_text_string(&result->output), result->output.length);
+    pb_text_add(out, "verified: ");
+    add_count(out, result->answers.count, "answer", " in ");
+    add_count(out, result->cases, "case", ", over ");
+    add_count(out, result->states, "state", "; ");
+    if (scope == PB_RECHECK_ARITHMETIC)
+        pb_text_add(out, "the arithmetic holds, and the model was not looked at\n");
+    else
+        pb_text_format(out, "the arithmetic holds, and is the model's%s\n",
+                       result->unchecked ? " for an unchecked input" : "");
+}
+
+static void write_text(pb_json *json, const char *key, const pb_text *text, bool is_confirmed)
+{
+    if (is_confirmed)
+        pb_json_bytes(json, key, pb_text_string(text), text->length);
+    else
+        pb_json_null(json, key);
+}
+
+static void write_json(pb_text *out, const pb_recheck_result *result, pb_recheck_scope scope)
+{
+    bool verified = !result->objection.length, confirmed = verified && scope == PB_RECHECK_MODEL;
+    pb_json json = pb_json_start(out);
+    pb_json_begin_object(&json, NULL);
+    pb_json_integer(&json, "version", JSON_VERSION);
+    pb_json_bool(&json, "verified", verified);
+    pb_json_string(&json, "scope", scope == PB_RECHECK_MODEL ? "model" : "arithmetic");
+    pb_json_string(&json, "reason", result->objection.bytes);
+    pb_json_integer(&json, "cases", (int64_t)result->cases);
+    pb_json_integer(&json, "states", (int64_t)result->states);
+    pb_json_integer(&json, "transitions", (int64_t)result->edges);
+    pb_json_bool(&json, "unchecked", result->unchecked);
+    write_text(&json, "model", &result->model, confirmed);
+    write_text(&json, "input", &result->input, confirmed);
+    write_text(&json, "output", &result->output, confirmed);
+    pb_json_begin_array(&json, "answers");
+    for (size_t i = 0; verified && i < result->answers.count; i++) {
+        const pb_certified_answer *answer = &result->answers.items[i];
+        pb_json_begin_object(&json, NULL);
+        pb_json_integer(&json, "case", (int64_t)answer->case_number);
+        pb_json_integer(&json, "answer", (int64_t)answer->place);
+        pb_json_string(&json, "exact", result->digits.bytes + answer->offset);
+        pb_json_end_object(&json);
+    }
+    pb_json_end_array(&json);
+    pb_json_end_object(&json);
+}
+
+static pb_exit_status run_recheck(const pb_call *call, pb_context *ctx)
+{
+    const char *path = pb_call_operand(call, 0);
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+    if (!stream) {
+        pb_record_failure(ctx, PB_BAD_CALL, "cannot read %s: %s", path, strerror(errno));
+        return PB_EXIT_WRONG_CALL;
+    }
+    pb_recheck_scope scope = pb_option_given(&call->options, PB_OPTION_ARITHMETIC)
+                                 ? PB_RECHECK_ARITHMETIC
+                                 : PB_RECHECK_MODEL;
+    pb_recheck_result result;
+    pb_text report = pb_text_empty(ctx);
+    bool verified = false;
+    if (pb_recheck(&result, stream, pb_file_name(path), scope, ctx)) {
+        bool as_json = pb_option_given(&call->options, PB_OPTION_JSON);
+        (as_json ? write_json : write_report)(&report, &result, scope);
+        verified = pb_print(&report, ctx) && !result.objection.length;
+    }
+    pb_text_clear(&report);
+    pb_recheck_result_clear(&result, ctx);
+    if (stream != stdin)
+        fclose(stream);
+    return verified ? PB_EXIT_DONE : PB_EXIT_VERDICT_NO;
+}
+
+const pb_command pb_recheck_command = {
+    .name = "recheck",
+    .operands = "CERTIFICATE",
+    .summary = "check a certificate written by verify --certificate",
+    .description =
+        "Checks every number in a certificate by substitution, with no solver. Then follows\n"
+        "the model that it holds, to confirm that the chain and the output are that model's.\n"
+        "Exits with 1 for a false claim, and with 2 for a malformed file.\n",
+    .examples = "probity verify duel -i \"1 2 1 2\" --certificate duel.cert\n"
+                "probity recheck duel.cert\n",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = PB_TAKES(ARITHMETIC) | PB_TAKES(JSON) | PB_TAKES_LIMITS,
+    .run = run_recheck,
+};
