@@ -54,7 +54,7 @@ typedef struct {
 
 static void expand_batch(const explorer *e, batch *work, void *expander, pb_context *ctx)
 {
-    pb_origin origin = {.state = work->first, .windows = e->result->windows};
+    pb_departure origin = {.state = work->first, .windows = e->result->windows};
     pb_draft_reset(&work->draft);
     work->steps = 0;
     for (size_t i = 0, start = 0; i < work->count; start = work->ends[i++], origin.state++) {

@@ -10,7 +10,7 @@ typedef struct {
     pb_key key;
     pb_state state;
     const pb_skip_window *windows; /* by place */
-} pb_origin;
+} pb_departure;
 
 typedef struct {
     const void *self;
@@ -23,7 +23,7 @@ typedef struct {
 
     /* Adds one row to the draft, and the work done to `steps`. Returning false with no failure in
      * the context says that the process itself is at fault in this state. */
-    bool (*expand)(pb_draft *draft, uint64_t *steps, void *expander, const pb_origin *origin,
+    bool (*expand)(pb_draft *draft, uint64_t *steps, void *expander, const pb_departure *origin,
                    pb_context *ctx);
 } pb_process;
 

@@ -266,7 +266,7 @@ static bool add_edges(pb_expander *e)
     return follow(e, start);
 }
 
-static bool expand(pb_draft *draft, uint64_t *steps, void *expander, const pb_origin *origin,
+static bool expand(pb_draft *draft, uint64_t *steps, void *expander, const pb_departure *origin,
                    pb_context *ctx)
 {
     pb_expander *e = expander;

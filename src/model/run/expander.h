@@ -31,7 +31,7 @@ typedef struct {
 
     /* The expansion at hand. */
     pb_draft *draft;
-    const pb_origin *origin;
+    const pb_departure *origin;
     pb_state_kind kind;
     uint32_t passed[PB_MOST_SKIPS + 1]; /* the origin's place, and those that were run through */
 } pb_expander;

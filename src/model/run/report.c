@@ -75,7 +75,7 @@ static void report(const pb_machine *m, size_t case_number, const pb_tracer *tra
 static void expand_again(const pb_process *process, pb_expander *e, const pb_exploration *explored,
                          pb_state state, pb_context *ctx)
 {
-    pb_origin origin = {pb_keys_get(&explored->keys, state), state, explored->windows};
+    pb_departure origin = {pb_keys_get(&explored->keys, state), state, explored->windows};
     pb_draft draft = {0};
     uint64_t steps = 0;
     process->expand(&draft, &steps, e, &origin, ctx);
