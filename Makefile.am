@@ -9,6 +9,7 @@ core_sources =
 noinst_LIBRARIES = $(core_library)
 libcore_a_SOURCES = $(core_sources)
 bin_PROGRAMS =
+EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scripts/test

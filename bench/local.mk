@@ -1,5 +1,5 @@
 bench_programs = bench/measure bench/textbook-exact bench/textbook-modular
-EXTRA_PROGRAMS = $(bench_programs)
+EXTRA_PROGRAMS += $(bench_programs)
 CLEANFILES += $(bench_programs)
 EXTRA_DIST += bench/bench.py
 

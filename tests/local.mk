@@ -5,6 +5,8 @@ TESTS = $(check_PROGRAMS)
 include tests/cli/local.mk
 include tests/proofs/local.mk
 
+.PHONY: fuzz
+
 if CAN_TEST
 LDADD = tests/libsupport.a $(core_library) -lcmocka
 
@@ -18,6 +20,7 @@ include tests/model/local.mk
 include tests/engine/local.mk
 include tests/solvers/local.mk
 include tests/crosscheck/local.mk
+include tests/fuzz/local.mk
 else
 check-local:
 	@echo "The tests need cmocka and Python 3 (on Debian, libcmocka-dev and python3)." >&2; false

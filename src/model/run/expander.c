@@ -71,14 +71,14 @@ static bool open_branching(branching *f, pb_expander *e, const path *p, size_t c
 {
     pb_machine *m = &e->machine;
     pb_list live = m->program->places.items[pb_next_instruction(m)->place + 1].live;
-    *f = (branching){
-        .onward = {&f->product, &f->denominator, p->branchings + 1, p->skips, p->leaves * count},
-        .numerator = p->numerator,
-        .instruction = m->next,
-        .live = pb_list_items(m->program, live),
-        .live_count = pb_list_count(m->program, live),
-        .first_saved = e->saved.count,
-        .gains = m->gains.count};
+    *f = (branching){.onward = {&f->product, &f->denominator, p->branchings + 1, p->skips,
+                                p->leaves * count, false},
+                     .numerator = p->numerator,
+                     .instruction = m->next,
+                     .live = pb_list_items(m->program, live),
+                     .live_count = pb_list_count(m->program, live),
+                     .first_saved = e->saved.count,
+                     .gains = m->gains.count};
     multiply(&f->denominator, p->denominator, total);
     if (!PB_RESERVE(e->saved, f->live_count, m->calc.heap.ctx))
         return false;

@@ -10,6 +10,15 @@ typedef struct pb_separate_block separate_block;
 
 enum { SEPARATE = PB_SIZE_CLASSES, SMALLEST_CAPACITY = 2 };
 
+/* A pool would hide the use of a freed object from AddressSanitizer. */
+#ifdef __has_feature
+#define POOLS (!__has_feature(address_sanitizer))
+#elif defined __SANITIZE_ADDRESS__
+#define POOLS false
+#else
+#define POOLS true
+#endif
+
 static fmpq *number_in(pb_object *object)
 {
     return (fmpq *)object->items;
@@ -60,7 +69,7 @@ pb_object *pb_new_object(pb_heap *heap, pb_object_kind kind, size_t capacity)
     unsigned size_class =
         capacity <= SMALLEST_CAPACITY ? 0 : 63 - (unsigned)__builtin_clzll(capacity - 1);
     pb_object *object;
-    if (size_class >= SEPARATE || kind == PB_OBJECT_NUMBER) {
+    if (!POOLS || size_class >= SEPARATE || kind == PB_OBJECT_NUMBER) {
         size_class = SEPARATE;
         object = allocate_separately(heap, capacity);
     } else {
