@@ -1,21 +1,24 @@
+ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -I$(srcdir)/tests -include config.h
 
 # Float results must not depend on the compiler, so no operation may be fused.
-AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -ftree-vectorize -Wall -Wextra -Wshadow \
-	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -ftree-vectorize -fvisibility=hidden \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 
-core_library = libcore.a
+# The command, the tests and both kinds of libprobity share one set of objects.
+AM_LIBTOOLFLAGS = --tag=disable-static
+core_library = libcore.la
 core_sources =
-noinst_LIBRARIES = $(core_library)
-libcore_a_SOURCES = $(core_sources)
+noinst_LTLIBRARIES = $(core_library)
+libcore_la_SOURCES = $(core_sources)
 bin_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scripts/test
+EXTRA_DIST = .ci/builds.sh .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scripts/test
 
 # These pages are installed, and `make check` runs their examples.
-dist_doc_DATA = $(manual)
+nobase_dist_doc_DATA = $(manual)
 manual = README.md
 manual += docs/certificates.md
 manual += docs/checking.md
@@ -39,8 +42,10 @@ include src/solvers/local.mk
 include src/problem/local.mk
 include src/crosscheck/local.mk
 include src/judge/local.mk
+include src/api/local.mk
 include src/cli/local.mk
 include models/gallery.mk
+include packaging/local.mk
 include tests/local.mk
 include bench/local.mk
 include proofs/local.mk

@@ -1,6 +1,7 @@
 AC_INIT([probity], [0.1.0])
 AC_CONFIG_SRCDIR([src/base/context.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
@@ -10,7 +11,8 @@ AC_USE_SYSTEM_EXTENSIONS
 : ${ARFLAGS=cr}
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
-AC_PROG_RANLIB
+LT_INIT
+AM_CONDITIONAL([CAN_RUN], [test "$cross_compiling" = no])
 
 AC_CHECK_TYPE([unsigned __int128], [],
     [AC_MSG_ERROR([probity needs a 64-bit target and a compiler with __int128 (gcc or clang)])])
@@ -41,5 +43,5 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warni
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile packaging/probity.pc])
 AC_OUTPUT

@@ -61,7 +61,8 @@ require() {
 require_build_packages() {
     compiler=${CC:-cc}
     set -- "${compiler%% *}:gcc" make:make autoreconf:autoconf automake:automake \
-        stdio.h:libc6-dev gmp.h:libgmp-dev mpfr.h:libmpfr-dev flint/flint.h:libflint-dev "$@"
+        libtoolize:libtool stdio.h:libc6-dev gmp.h:libgmp-dev mpfr.h:libmpfr-dev \
+        flint/flint.h:libflint-dev "$@"
     # Arb is a package of its own beside FLINT 2.9, and a part of FLINT 3.
     if has_program apt-cache && apt-cache show libflint-arb-dev 2>/dev/null | grep -q '^Version'; then
         has_header flint/arb.h || set -- "$@" arb.h:libflint-arb-dev

@@ -21,6 +21,7 @@ include tests/engine/local.mk
 include tests/solvers/local.mk
 include tests/crosscheck/local.mk
 include tests/fuzz/local.mk
+include tests/api/local.mk
 else
 check-local:
 	@echo "The tests need cmocka and Python 3 (on Debian, libcmocka-dev and python3)." >&2; false

@@ -55,6 +55,14 @@ void pb_context_clear(pb_context *ctx)
     pthread_mutex_destroy(&ctx->lock);
 }
 
+void pb_context_restart(pb_context *ctx)
+{
+    pb_recover(ctx, ctx->failure);
+    ctx->work = 0;
+    ctx->started = now();
+    ctx->last_progress = 0;
+}
+
 void pb_record_failure(pb_context *ctx, pb_failure failure, const char *format, ...)
 {
     pthread_mutex_lock(&ctx->lock);

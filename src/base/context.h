@@ -72,6 +72,9 @@ void pb_context_init_within(pb_context *ctx, const pb_context *parent, uint64_t 
                             uint64_t work);
 void pb_context_clear(pb_context *ctx);
 
+/* Starts another computation: forgets the failure, the work and the time, but not the memory. */
+void pb_context_restart(pb_context *ctx);
+
 /* Records a failure unless there is one already. A message starts in lower case, has no final full
  * stop and may span lines. */
 void pb_record_failure(pb_context *ctx, pb_failure failure, const char *format, ...)

@@ -194,14 +194,3 @@ void pb_form_override_clear(pb_form_override *override)
 {
     pb_form_clear(&override->form);
 }
-
-void pb_form_override_apply(pb_form *form, const pb_form *own, const pb_form_override *override)
-{
-    pb_form_set(form, override->sets_format ? &override->form : own);
-    if (override->sets_tolerance) {
-        form->has_absolute = override->form.has_absolute;
-        form->has_relative = override->form.has_relative;
-        fmpq_set(form->absolute, override->form.absolute);
-        fmpq_set(form->relative, override->form.relative);
-    }
-}

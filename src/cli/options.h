@@ -86,17 +86,8 @@ bool pb_option_limits(pb_limits *limits, const pb_options *options, pb_context *
 bool pb_option_modulus(fmpz_t modulus, const pb_options *options, pb_option option,
                        pb_context *ctx);
 
-/* What --as and the tolerances ask for. */
-typedef struct {
-    pb_form form;
-    bool sets_format, sets_tolerance;
-} pb_form_override;
-
 /* The override must be cleared even if this fails. */
 bool pb_form_override_init(pb_form_override *override, const pb_options *options, pb_context *ctx);
 void pb_form_override_clear(pb_form_override *override);
-
-/* Sets `form` to the problem's `own` form with the override applied. */
-void pb_form_override_apply(pb_form *form, const pb_form *own, const pb_form_override *override);
 
 #endif

@@ -34,6 +34,15 @@ void pb_form_set(pb_form *form, const pb_form *other);
 /* From the argument of --as. Replaces the whole form, so its tolerance goes too. */
 bool pb_form_parse(pb_form *form, const char *text, pb_context *ctx);
 
+/* What --as and the tolerances ask for. */
+typedef struct {
+    pb_form form;
+    bool sets_format, sets_tolerance;
+} pb_form_override;
+
+/* Sets `form` to the problem's `own` form with the override applied. */
+void pb_form_override_apply(pb_form *form, const pb_form *own, const pb_form_override *override);
+
 /* Fails with PB_NO_ANSWER if the value has no such form. */
 bool pb_write_exact(pb_text *out, const fmpq_t value, const pb_form *form, pb_context *ctx);
 

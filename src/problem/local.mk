@@ -12,7 +12,7 @@ embedded_models = src/problem/duel.inc src/problem/frenzy.inc src/problem/race.i
 EXTRA_DIST += $(built_in_models)
 BUILT_SOURCES += $(embedded_models)
 CLEANFILES += $(embedded_models)
-src/problem/built_ins.$(OBJEXT): $(embedded_models)
+src/problem/built_ins.lo: $(embedded_models)
 
 $(embedded_models): $(built_in_models)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \

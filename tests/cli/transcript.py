@@ -123,8 +123,8 @@ def run(command: str, folder: Path, merge_streams: bool) -> Outcome:
     return Outcome(split_lines(output), split_lines(errors), shell.returncode)
 
 
-def furnish(folder: Path, probity: Path) -> None:
-    (folder / "models").symlink_to(SOURCE_ROOT / "models")
+def furnish(folder: Path, probity: Path, models: Path) -> None:
+    (folder / "models").symlink_to(models.resolve())
     for link in (folder / "bin/probity", folder / "scripts/run"):
         link.parent.mkdir()
         link.symlink_to(probity.resolve())
@@ -155,10 +155,11 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--probity", type=Path, default=SOURCE_ROOT / "build/probity")
+    parser.add_argument("--models", type=Path, default=SOURCE_ROOT / "models")
     parser.add_argument("file", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        furnish(Path(folder), arguments.probity)
+        furnish(Path(folder), arguments.probity, arguments.models)
         return check_file(arguments.file, Path(folder))
 
 

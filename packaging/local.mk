@@ -1,0 +1,33 @@
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = packaging/probity.pc
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = packaging/completion/probity
+
+# The examples of this page need an installed library, so `make installcheck` runs them.
+nobase_dist_doc_DATA += docs/library.md examples/duel.c examples/dice_test.c
+nobase_dist_doc_DATA += COPYING COPYING.LESSER
+
+EXTRA_DIST += tests/package/check-prefix tests/package/installed.t
+installcheck-local:
+	CC='$(CC)' $(srcdir)/tests/package/check-prefix '$(prefix)'
+
+# The man pages are made from the command's help and from the header, so they cannot fall behind.
+EXTRA_DIST += packaging/roff.awk packaging/command_page.awk packaging/library_page.awk
+CLEANFILES += probity.1 libprobity.3
+write_page = $(AWK) -v version='$(PACKAGE_VERSION)' -v docdir='$(docdir)' \
+	-v gallerydir='$(gallerydir)' -f $(srcdir)/packaging/roff.awk
+
+man_MANS = libprobity.3
+if CAN_RUN
+man_MANS += probity.1
+endif
+
+probity.1: probity$(EXEEXT) packaging/roff.awk packaging/command_page.awk
+	$(AM_V_GEN)./probity$(EXEEXT) --help >$@.help && \
+	$(write_page) -v program=./probity$(EXEEXT) -f $(srcdir)/packaging/command_page.awk $@.help \
+		>$@.tmp && rm $@.help && mv $@.tmp $@
+
+libprobity.3: src/probity.h packaging/roff.awk packaging/library_page.awk
+	$(AM_V_GEN)$(write_page) -f $(srcdir)/packaging/library_page.awk $(srcdir)/src/probity.h \
+		>$@.tmp && mv $@.tmp $@
