@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/typography.h"
 
 enum { READ_CHUNK = 64 << 10, PATH_WIDTH = 200, DRAFT_ATTEMPTS = 1000, NEW_FILE_MODE = 0666 };
 
@@ -145,10 +146,27 @@ static bool convert_utf16(pb_text *text, pb_encoding encoding, pb_context *ctx)
 bool pb_decode_text(pb_text *text, pb_context *ctx)
 {
     pb_encoding encoding = pb_marked_encoding(pb_text_string(text), text->length);
-    if (encoding.is_utf16)
-        return convert_utf16(text, encoding, ctx);
-    pb_text_drop(text, encoding.mark_length);
+    if (!encoding.is_utf16)
+        pb_text_drop(text, encoding.mark_length);
+    else if (!convert_utf16(text, encoding, ctx))
+        return false;
+    if (pb_is_like_utf16(text->bytes, text->length))
+        return PB_FAIL(ctx, PB_BAD_INPUT,
+                       "the text has zero bytes, like UTF-16 with no byte-order mark; save it as "
+                       "UTF-8");
+    for (size_t i = 0; i < text->length; i++)
+        if (text->bytes[i] == '\r' && text->bytes[i + 1] != '\n')
+            text->bytes[i] = '\n';
     return true;
+}
+
+bool pb_decode_file(pb_text *text, const char *name, pb_context *ctx)
+{
+    if (pb_decode_text(text, ctx))
+        return true;
+    char reason[PB_MESSAGE_SIZE];
+    memcpy(reason, ctx->message, sizeof reason);
+    return pb_recover(ctx, PB_BAD_INPUT) && PB_FAIL(ctx, PB_BAD_INPUT, "%s: %s", name, reason);
 }
 
 /* Sets the draft's name to `name` in the target's folder, since rename cannot cross file systems.

@@ -39,9 +39,12 @@ pb_encoding pb_marked_encoding(const char *bytes, size_t length);
 /* To UTF-8. */
 bool pb_open_converter(iconv_t *converter, pb_encoding encoding, pb_context *ctx);
 
-/* Makes UTF-8 of a file as an editor saved it: drops a byte-order mark, and converts UTF-16 that
- * starts with one. Broken UTF-16 is PB_BAD_INPUT. */
+/* Makes UTF-8 of a file as an editor saved it: drops a byte-order mark, converts UTF-16 that
+ * starts with one, and ends a line at a lone '\r'. Broken UTF-16 is PB_BAD_INPUT. */
 bool pb_decode_text(pb_text *text, pb_context *ctx);
+
+/* The same, with the file's name in the message. */
+bool pb_decode_file(pb_text *text, const char *name, pb_context *ctx);
 
 /* Writes to a hidden file, which takes the place of `path` when it is committed. A device or a pipe
  * cannot be replaced, and is written directly. */

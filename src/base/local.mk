@@ -17,3 +17,5 @@ core_sources += src/base/suggest.c
 core_sources += src/base/suggest.h
 core_sources += src/base/text.c
 core_sources += src/base/text.h
+core_sources += src/base/typography.c
+core_sources += src/base/typography.h

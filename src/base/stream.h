@@ -1,5 +1,5 @@
-/* A text of any length, as UTF-8 and a piece at a time. It is decoded as by pb_decode_text, except
- * that broken UTF-16 becomes U+FFFD and is no failure. */
+/* A text of any length, as UTF-8 and a piece at a time. A byte-order mark is dropped and UTF-16
+ * after one is converted; what is broken in it becomes U+FFFD, and is no failure. */
 #ifndef PB_BASE_STREAM_H
 #define PB_BASE_STREAM_H
 

@@ -64,7 +64,7 @@ static bool hold_trial(pb_verdict *verdict, trial *t, const pb_call *call, pb_co
         ok = PB_FAIL(ctx, PB_BAD_CALL, "the input is missing\nusage: probity check %s",
                      call->command->operands);
     ok = ok && pb_job_read_input(&job, call, t->hearing.input, ctx) &&
-         pb_decode_text(&job.input, ctx) && open_judges(t, ctx) &&
+         pb_decode_file(&job.input, job.input_name, ctx) && open_judges(t, ctx) &&
          pb_problem_solve(job.problem, pb_job_input(&job), job.options, judge_case, t, ctx) &&
          (!t->jury || finish_jury(t, ctx)) && pb_judge_finish(verdict, t->contestant, ctx);
     pb_judge_free(t->contestant, ctx);

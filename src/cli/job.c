@@ -45,7 +45,7 @@ bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     return pb_job_open_problem(job, call, ctx) &&
            pb_job_read_input(job, call, pb_call_operand(call, 1), ctx) &&
-           pb_decode_text(&job->input, ctx);
+           pb_decode_file(&job->input, job->input_name, ctx);
 }
 
 void pb_job_close(pb_job *job, pb_context *ctx)

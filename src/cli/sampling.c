@@ -39,9 +39,10 @@ static bool add_input(pb_given_inputs *inputs, const char *path, const char *inl
     pb_text text = pb_text_empty(ctx);
     if (inline_text)
         pb_text_add(&text, inline_text);
-    bool ok = (inline_text || pb_read_file(&text, path, ctx)) && pb_decode_text(&text, ctx) &&
+    const char *name = inline_text ? "input" : pb_file_name(path);
+    bool ok = (inline_text || pb_read_file(&text, path, ctx)) && pb_decode_file(&text, name, ctx) &&
               pb_text_extend(&text, 0);
-    pb_input input = {inline_text ? "input" : pb_file_name(path), text.bytes, text.length};
+    pb_input input = {name, text.bytes, text.length};
     if (ok && PB_PUSH(*inputs, input, ctx))
         return true;
     pb_text_clear(&text);

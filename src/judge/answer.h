@@ -55,6 +55,10 @@ bool pb_matches_written(bool *matches, pb_formula *formula, pb_term term, const 
 bool pb_diagnose(pb_verdict *verdict, const pb_wanted *wanted, pb_slice text, pb_rule broken,
                  pb_context *ctx);
 
+/* Unless the verdict has a slip, looks for one in how the text is written. It `is_split` if what
+ * follows could be its next thousands, and `has_point` unless an integer is wanted. */
+void pb_diagnose_spelling(pb_verdict *verdict, pb_slice text, bool is_split, bool has_point);
+
 /* verdict.c. Sets a verdict's string to an excerpt of the text. */
 void pb_show_in_verdict(char shown[PB_SHOWN_SIZE], pb_slice text, pb_context *ctx);
 void pb_state_rule(pb_verdict *verdict, const pb_form *form, pb_rule broken, pb_context *ctx);

@@ -107,6 +107,18 @@ static bool reject(pb_judge *judge, pb_verdict_kind kind, pb_slice found, pb_con
     return true;
 }
 
+static bool is_integer(const pb_text *text)
+{
+    pb_numeral numeral;
+    return pb_is_numeral(&numeral, pb_slice_of(text)) && numeral.notation == PB_NOTATION_INTEGER;
+}
+
+static void examine_spelling(pb_judge *judge, pb_slice found, bool has_point)
+{
+    if (!judge->options.verdict_only)
+        pb_diagnose_spelling(&judge->verdict, found, pb_tokens_grouping(&judge->output), has_point);
+}
+
 /* After this the two sequences of tokens no longer correspond. */
 static bool reject_token(pb_judge *judge, pb_verdict_kind kind, const char *reason, pb_context *ctx)
 {
@@ -115,6 +127,7 @@ static bool reject_token(pb_judge *judge, pb_verdict_kind kind, const char *reas
     if (ok && reject(judge, kind, pb_slice_of(&judge->output.token), ctx)) {
         pb_show_in_verdict(judge->verdict.expected, pb_slice_of(&expected), ctx);
         snprintf(judge->verdict.reason, sizeof judge->verdict.reason, "%s", reason);
+        examine_spelling(judge, pb_slice_of(&judge->output.token), !is_integer(&judge->text));
     }
     pb_text_clear(&expected);
     judge->lost = true;
@@ -130,7 +143,9 @@ static bool explain(pb_judge *judge, const pb_wanted *wanted, pb_slice found, pb
     pb_show_in_verdict(verdict->expected, pb_slice_of(&expected), ctx);
     pb_text_clear(&expected);
     pb_state_rule(verdict, wanted->form, broken, ctx);
-    return ok && (judge->options.verdict_only || pb_diagnose(verdict, wanted, found, broken, ctx));
+    ok = ok && (judge->options.verdict_only || pb_diagnose(verdict, wanted, found, broken, ctx));
+    examine_spelling(judge, found, wanted->form->kind != PB_FORM_RESIDUE);
+    return ok;
 }
 
 static bool judge_pair(pb_judge *judge, const pb_wanted *wanted, pb_slice found, pb_context *ctx)
@@ -214,12 +229,6 @@ static bool match_answers(pb_judge *judge, pb_context *ctx)
 static bool are_equal(const pb_text *a, const pb_text *b)
 {
     return a->length == b->length && stands_at(pb_slice_of(a), 0, pb_slice_of(b));
-}
-
-static bool is_integer(const pb_text *text)
-{
-    pb_numeral numeral;
-    return pb_is_numeral(&numeral, pb_slice_of(text)) && numeral.notation == PB_NOTATION_INTEGER;
 }
 
 static bool match_text(pb_judge *judge, pb_context *ctx)

@@ -29,6 +29,8 @@ typedef enum {
     PB_SLIP_FEW_DIGITS,
     PB_SLIP_MANY_DIGITS,
     PB_SLIP_COMMA,
+    PB_SLIP_SEPARATOR, /* of thousands, and no comma */
+    PB_SLIP_ENCODING,
 } pb_slip;
 
 enum { PB_SHOWN_SIZE = 320, PB_FIGURE_SIZE = 32 };

@@ -26,6 +26,8 @@ static bool means_a_number(const pb_text *token)
 {
     const char *body = token->bytes + (*token->bytes == '-' || *token->bytes == '+');
     const char *rest = body + strspn(body, "0123456789");
+    if (pb_has_group_marks(token->bytes, token->length))
+        return true;
     if (rest == body)
         return !strcasecmp(body, "nan") || !strcasecmp(body, "inf") ||
                !strcasecmp(body, "infinity");
@@ -81,6 +83,22 @@ static bool add_token(pb_printout *printout, const pb_text *token, pb_context *c
     return ok && !printout->text.failed;
 }
 
+static bool check_token(const pb_tokens *tokens, pb_context *ctx)
+{
+    const pb_text *token = &tokens->token;
+    if (tokens->cut)
+        return PB_FAIL(ctx, PB_LIMIT_SIZE, "a token passes the limit of %d bytes",
+                       PB_MAX_NUMBER_LENGTH);
+    if (memchr(token->bytes, 0, token->length))
+        return PB_FAIL(ctx, PB_BAD_INPUT,
+                       "the text has zero bytes, like UTF-16 with no byte-order mark; save it as "
+                       "UTF-8");
+    return pb_tokens_grouping(tokens) != PB_TYPESET_GROUP ||
+           PB_FAIL(ctx, PB_BAD_INPUT,
+                   "a narrow space stands before three digits, like a thousands separator; remove "
+                   "it, or put a plain space between two numbers");
+}
+
 static bool locate_failure(pb_origin exact, size_t line, pb_context *ctx)
 {
     pb_failure failure = ctx->failure;
@@ -102,9 +120,7 @@ bool pb_printout_of_exact(pb_printout *printout, pb_origin exact, pb_context *ct
     bool ok = pb_tokens_init(&tokens, exact, ctx);
     while (ok && (ok = pb_tokens_next(&tokens, 0, PB_MAX_NUMBER_LENGTH, ctx)) &&
            tokens.token.length) {
-        ok = (!tokens.cut || PB_FAIL(ctx, PB_LIMIT_SIZE, "a token passes the limit of %d bytes",
-                                     PB_MAX_NUMBER_LENGTH)) &&
-             add_token(printout, &tokens.token, ctx);
+        ok = check_token(&tokens, ctx) && add_token(printout, &tokens.token, ctx);
         ok = ok || locate_failure(exact, tokens.line, ctx);
     }
     pb_tokens_clear(&tokens, ctx);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/typography.h"
 #include "judge/answer.h"
 #include "number/terms.h"
 
@@ -24,12 +25,12 @@ typedef struct {
     pb_numeral numeral;
 } inquest;
 
-static void conclude(const inquest *q, bool evident, pb_slip slip, const char *hint)
+static void conclude(pb_verdict *verdict, bool evident, pb_slip slip, const char *hint)
 {
-    if (!evident || q->verdict->slip)
+    if (!evident || verdict->slip)
         return;
-    q->verdict->slip = slip;
-    snprintf(q->verdict->hint, sizeof q->verdict->hint, "%s", hint);
+    verdict->slip = slip;
+    snprintf(verdict->hint, sizeof verdict->hint, "%s", hint);
 }
 
 /* constant OPERATOR the answer */
@@ -147,7 +148,7 @@ static bool try_relatives(const inquest *q, pb_context *ctx)
         if (!derive(&relative, q, relatives[i].constant, relatives[i].operation, ctx) ||
             !passes_for(&passes, q, relative, ctx))
             return false;
-        conclude(q, passes, relatives[i].slip, relatives[i].hint);
+        conclude(q->verdict, passes, relatives[i].slip, relatives[i].hint);
     }
     return true;
 }
@@ -191,7 +192,8 @@ static bool try_digits(const inquest *q, pb_context *ctx)
     if (form->kind != PB_FORM_FRACTION && !pb_has_tolerance(form) &&
         !rounds_right(&rounded, q, ctx))
         return false;
-    conclude(q, rounded, PB_SLIP_MANY_DIGITS, "it has too many digits, and is right once rounded");
+    conclude(q->verdict, rounded, PB_SLIP_MANY_DIGITS,
+             "it has too many digits, and is right once rounded");
     const pb_form shown = {
         .kind = PB_FORM_DECIMAL, .digits = q->numeral.places, .ties_up = form->ties_up};
     if (rounded || shown.digits < 1 || shown.digits > LONGEST_EXAMINED)
@@ -199,8 +201,9 @@ static bool try_digits(const inquest *q, pb_context *ctx)
     if (!pb_matches_written(&rounded, q->formula, q->term, &shown, &q->numeral, ctx) ||
         (!rounded && !is_truncation(&truncated, q, ctx)))
         return false;
-    conclude(q, rounded, PB_SLIP_FEW_DIGITS, "it has too few digits, though they are right");
-    conclude(q, truncated, PB_SLIP_TRUNCATED, "its last digit is truncated, not rounded");
+    conclude(q->verdict, rounded, PB_SLIP_FEW_DIGITS,
+             "it has too few digits, though they are right");
+    conclude(q->verdict, truncated, PB_SLIP_TRUNCATED, "its last digit is truncated, not rounded");
     return true;
 }
 
@@ -219,7 +222,7 @@ static bool try_reducing(const inquest *q, pb_context *ctx)
          pb_formula_write(&reduced, q->formula, value, is_residue ? q->wanted->form : &fraction,
                           ctx) &&
          pb_judge_answer(&broken, q->wanted, pb_slice_of(&reduced), ctx);
-    conclude(q, ok && !broken, PB_SLIP_UNREDUCED, "it is right once reduced");
+    conclude(q->verdict, ok && !broken, PB_SLIP_UNREDUCED, "it is right once reduced");
     fmpq_clear(number);
     pb_text_clear(&reduced);
     return ok;
@@ -240,37 +243,40 @@ static bool try_moduli(const inquest *q, pb_context *ctx)
         char hint[64];
         snprintf(hint, sizeof hint, "it is the answer under another modulus, %lu",
                  (unsigned long)COMMON_MODULI[i]);
-        conclude(q, matches, PB_SLIP_MODULUS, hint);
+        conclude(q->verdict, matches, PB_SLIP_MODULUS, hint);
     }
     pb_form_clear(&other);
     return ok;
 }
 
-static bool try_point(const inquest *q, pb_slice text, pb_context *ctx)
+/* Whether it is digits with a comma between two of them. */
+static bool has_inner_comma(pb_slice text)
 {
     const char *comma = memchr(text.bytes, ',', text.length);
     if (!comma || comma == text.bytes + text.length - 1)
-        return true;
-    pb_text mended = pb_text_empty(ctx);
-    pb_text_append(&mended, text.bytes, text.length);
-    if (mended.failed)
         return false;
-    pb_numeral numeral;
-    mended.bytes[comma - text.bytes] = '.';
-    bool has_point = q->wanted->form->kind != PB_FORM_RESIDUE;
-    conclude(q, has_point && pb_is_numeral(&numeral, pb_slice_of(&mended)), PB_SLIP_COMMA,
-             "write a point, not a decimal comma, and no thousands separators");
-    conclude(q, strspn(mended.bytes, "0123456789+-.,") == mended.length, PB_SLIP_COMMA,
-             "write no commas as thousands separators");
-    pb_text_clear(&mended);
-    return true;
+    for (size_t i = 0; i < text.length; i++)
+        if (!text.bytes[i] || !strchr("0123456789+-.,eE%", text.bytes[i]))
+            return false;
+    return pb_is_digit(comma[1]);
+}
+
+void pb_diagnose_spelling(pb_verdict *verdict, pb_slice text, bool is_split, bool has_point)
+{
+    conclude(verdict, pb_is_like_utf16(text.bytes, text.length), PB_SLIP_ENCODING,
+             "it has zero bytes, like UTF-16 with no byte-order mark");
+    conclude(verdict, has_inner_comma(text), PB_SLIP_COMMA,
+             has_point ? "write a point, not a decimal comma, and no thousands separators"
+                       : "write no commas as thousands separators");
+    conclude(verdict, pb_has_group_marks(text.bytes, text.length), PB_SLIP_SEPARATOR,
+             "write no thousands separators");
+    conclude(verdict, is_split, PB_SLIP_SEPARATOR,
+             "if the next three digits belong to it, remove the thousands separator");
 }
 
 static bool examine(inquest *q, pb_slice text, pb_rule broken, pb_context *ctx)
 {
-    if (broken == PB_RULE_NUMBER)
-        return try_point(q, text, ctx);
-    if (broken > PB_RULE_NUMBER || !pb_is_numeral(&q->numeral, text))
+    if (broken >= PB_RULE_NUMBER || !pb_is_numeral(&q->numeral, text))
         return true;
     bool is_residue = q->wanted->form->kind == PB_FORM_RESIDUE;
     if (broken == PB_RULE_VALUE && !is_residue && !measure(q, ctx))

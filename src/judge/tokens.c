@@ -1,9 +1,5 @@
 #include "judge/tokens.h"
 
-#include "model/script.h"
-
-enum { LONGEST_CHARACTER = 4 };
-
 bool pb_tokens_init(pb_tokens *tokens, pb_origin origin, pb_context *ctx)
 {
     *tokens = (pb_tokens){.stream = pb_stream_open(origin, ctx),
@@ -39,11 +35,10 @@ size_t pb_space_length(const char *bytes, size_t available)
     return is_ascii(*bytes) ? is_ascii_space(*bytes) : pb_blank_length(bytes, available);
 }
 
-/* Sets where the window's last whole character may start, plus one; `at` if the output has ended.
- */
+/* Sets where the window no longer has a full lookahead; its end if the output has ended. */
 static bool fill(size_t *stop, pb_tokens *tokens, pb_context *ctx)
 {
-    while (!tokens->ended && tokens->window.length - tokens->at < LONGEST_CHARACTER) {
+    while (!tokens->ended && tokens->window.length - tokens->at < PB_TYPOGRAPHY_LOOKAHEAD) {
         pb_text_drop(&tokens->window, tokens->at);
         tokens->at = 0;
         size_t before = tokens->window.length;
@@ -51,7 +46,7 @@ static bool fill(size_t *stop, pb_tokens *tokens, pb_context *ctx)
             return false;
         tokens->ended = tokens->window.length == before;
     }
-    *stop = tokens->window.length - (tokens->ended ? 0 : LONGEST_CHARACTER - 1);
+    *stop = tokens->window.length - (tokens->ended ? 0 : PB_TYPOGRAPHY_LOOKAHEAD - 1);
     return true;
 }
 
@@ -60,15 +55,17 @@ static bool skip_gap(pb_tokens *tokens, size_t limit, pb_context *ctx)
     for (size_t stop; fill(&stop, tokens, ctx);) {
         const char *bytes = pb_text_string(&tokens->window);
         size_t start = tokens->at, at = start, lines = 0;
+        char last = tokens->last_space;
         for (size_t length; at < stop; at += length) {
-            for (; is_ascii_space(bytes[at]); at++) /* the window ends with a NUL */
-                lines += bytes[at] == '\n';
+            for (; is_ascii_space(bytes[at]); last = bytes[at++]) /* the window ends with a NUL */
+                lines += bytes[at] == '\r' || (bytes[at] == '\n' && last != '\r');
             length = at < stop ? pb_space_length(bytes + at, tokens->window.length - at) : 0;
             if (!length)
                 break;
         }
         tokens->at = at;
         tokens->line += lines;
+        tokens->last_space = last;
         if (limit)
             pb_text_append(&tokens->gap, bytes + start,
                            PB_MIN(at - start, limit - tokens->gap.length));
@@ -105,5 +102,14 @@ bool pb_tokens_next(pb_tokens *tokens, size_t gap_limit, size_t limit, pb_contex
 {
     pb_text_truncate(&tokens->token, 0);
     pb_text_truncate(&tokens->gap, 0);
+    tokens->last_space = ' ';
     return skip_gap(tokens, gap_limit, ctx) && pb_tokens_extend(tokens, limit, ctx);
+}
+
+pb_grouping pb_tokens_grouping(const pb_tokens *tokens)
+{
+    const pb_text *token = &tokens->token;
+    if (!token->length || !pb_is_digit(token->bytes[token->length - 1]))
+        return PB_NO_GROUP;
+    return pb_grouping_at(tokens->window.bytes + tokens->at, tokens->window.length - tokens->at);
 }

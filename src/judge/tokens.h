@@ -4,6 +4,7 @@
 #define PB_JUDGE_TOKENS_H
 
 #include "base/stream.h"
+#include "base/typography.h"
 
 typedef struct {
     pb_stream *stream;
@@ -14,7 +15,8 @@ typedef struct {
     pb_text token; /* empty at the end of the output */
     bool cut;      /* the token goes on past its limit */
     size_t line;
-    pb_text gap; /* the start of the white space before the token */
+    char last_space; /* CRLF ends one line, also across two windows */
+    pb_text gap;     /* the start of the white space before the token */
 } pb_tokens;
 
 /* They must be cleared even if this fails. */
@@ -26,6 +28,9 @@ bool pb_tokens_next(pb_tokens *tokens, size_t gap_limit, size_t limit, pb_contex
 
 /* Reads more of a token that was cut. */
 bool pb_tokens_extend(pb_tokens *tokens, size_t limit, pb_context *ctx);
+
+/* Whether the next token may be the rest of this one's number. */
+pb_grouping pb_tokens_grouping(const pb_tokens *tokens);
 
 /* The length of the blank or line end at `bytes`, or 0. */
 size_t pb_space_length(const char *bytes, size_t available);

@@ -29,6 +29,8 @@ const char *pb_slip_name(pb_slip slip)
         [PB_SLIP_FEW_DIGITS] = "too_few_digits",
         [PB_SLIP_MANY_DIGITS] = "too_many_digits",
         [PB_SLIP_COMMA] = "comma",
+        [PB_SLIP_SEPARATOR] = "separator",
+        [PB_SLIP_ENCODING] = "encoding",
     };
     return names[slip];
 }

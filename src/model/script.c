@@ -6,28 +6,12 @@
 /* A longer source line is shown only around the caret. */
 enum { CONTEXT_BYTES = 100, QUOTE_WIDTH = 100 };
 
-static bool starts_with(const char *bytes, size_t available, const char *prefix)
+const char *pb_comma_hint(const pb_script *script, pb_span span)
 {
-    size_t length = strlen(prefix);
-    return available >= length && memcmp(bytes, prefix, length) == 0;
-}
-
-size_t pb_blank_length(const char *bytes, size_t available)
-{
-    static const char *const wide[] = {"\u00A0", "\u2009", "\u202F", "\u3000", "\uFEFF"};
-    if (available && (unsigned char)bytes[0] < 0x80)
-        return bytes[0] == ' ' || (bytes[0] >= '\t' && bytes[0] <= '\r' && bytes[0] != '\n');
-    for (size_t i = 0; i < PB_COUNT(wide); i++)
-        if (starts_with(bytes, available, wide[i]))
-            return strlen(wide[i]);
-    return 0;
-}
-
-size_t pb_minus_length(const char *bytes, size_t available)
-{
-    if (available && bytes[0] == '-')
-        return 1;
-    return starts_with(bytes, available, "\u2212") ? strlen("\u2212") : 0;
+    const char *text = script->text + span.start;
+    bool splits =
+        span.start >= 2 && pb_is_digit(text[0]) && text[-1] == ',' && pb_is_digit(text[-2]);
+    return splits ? "; a number has no decimal comma and no thousands separators (0.5, 1_000)" : "";
 }
 
 uint32_t pb_character_code(const char *bytes, size_t length)
@@ -63,7 +47,7 @@ void pb_script_quote(pb_text *out, const pb_script *script, pb_span span)
     pb_text flat = pb_text_empty(out->ctx);
     for (size_t at = span.start; at < span.end; at++) {
         char byte = script->text[at];
-        if (!strchr(" \t\r\n", byte))
+        if (!byte || !strchr(" \t\r\n", byte))
             pb_text_append(&flat, &byte, 1);
         else if (flat.length && flat.bytes[flat.length - 1] != ' ')
             pb_text_add(&flat, " ");

@@ -3,6 +3,7 @@
 #define PB_MODEL_SCRIPT_H
 
 #include "base/text.h"
+#include "base/typography.h"
 
 typedef struct {
     const char *name;
@@ -38,16 +39,8 @@ void pb_script_report(pb_context *ctx, pb_failure failure, const pb_script *scri
 /* The code of the well-formed UTF-8 character of `length` bytes. */
 uint32_t pb_character_code(const char *bytes, size_t length);
 
-/* The length of the blank at `bytes`, or 0. No-break spaces come with text pasted from a page. */
-size_t pb_blank_length(const char *bytes, size_t available);
-
-/* Likewise for a minus sign, which may be the typographer's. */
-size_t pb_minus_length(const char *bytes, size_t available);
-
-static inline bool pb_is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
-}
+/* The end of a message about code that follows "DIGIT," and starts with a digit; otherwise "". */
+const char *pb_comma_hint(const pb_script *script, pb_span span);
 
 static inline bool pb_is_letter(char byte)
 {

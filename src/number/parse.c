@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/typography.h"
 #include "number/rounding.h"
 
 enum { SHOWN_WIDTH = 40, WORD_DIGITS = 15 };
@@ -46,7 +47,9 @@ static bool take(numeral *text, const char *any_of)
 
 static bool take_minus(numeral *text)
 {
-    return !take(text, "+") && take(text, "-");
+    size_t length = take(text, "+") ? 0 : pb_minus_length(text->at, text->end - text->at);
+    text->at += length;
+    return length;
 }
 
 /* 16 or more for what is no digit. */
@@ -201,7 +204,11 @@ static bool refuse_malformed(const numeral *text, pb_context *ctx)
 {
     size_t rest = text->end - text->at;
     if (rest > 0 && *text->at == ',')
-        return refuse(text, PB_BAD_INPUT, "is not a number: write a point, not a comma", ctx);
+        return refuse(text, PB_BAD_INPUT,
+                      "is not a number: write a point, not a comma, and no thousands separators",
+                      ctx);
+    if (pb_has_group_marks(text->bytes, text->end - text->bytes))
+        return refuse(text, PB_BAD_INPUT, "is not a number: write no thousands separators", ctx);
     return refuse(text, PB_BAD_INPUT, "is not a number", ctx);
 }
 

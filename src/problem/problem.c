@@ -27,7 +27,7 @@ pb_problem *pb_problem_from_text(const char *name, const char *text, size_t leng
 static pb_problem *open_model(const char *path, pb_context *ctx)
 {
     pb_text text = pb_text_empty(ctx);
-    pb_problem *problem = pb_read_file(&text, path, ctx) && pb_decode_text(&text, ctx)
+    pb_problem *problem = pb_read_file(&text, path, ctx) && pb_decode_file(&text, path, ctx)
                               ? pb_problem_from_text(path, pb_text_string(&text), text.length, ctx)
                               : NULL;
     pb_text_clear(&text);

@@ -13,6 +13,7 @@ end_to_end += tests/cli/gallery.t
 end_to_end += tests/cli/options.t
 end_to_end += tests/cli/plot.t
 end_to_end += tests/cli/process_test.py
+end_to_end += tests/cli/saved_files.t
 end_to_end += tests/cli/solve.t
 end_to_end += tests/cli/threads.t
 end_to_end += tests/cli/verify.t

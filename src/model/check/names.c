@@ -158,9 +158,12 @@ static bool check_arity(const resolver *r, const pb_node *call, unsigned fewest,
     const char *manner = fewest == most ? "" : call->count < fewest ? "at least " : "at most ";
     bool wants_list = call->builtin && call->count > most &&
                       call->builtin->kind != PB_BUILTIN_OPERATION && !call->builtin->effects;
+    const char *hint = wants_list ? "; a list of items stands in [ ]" : "";
+    for (size_t i = 1; call->count > most && !*hint && i < call->count; i++)
+        hint = pb_comma_hint(r->script, call->child[i]->span);
     return PB_REJECT(r->ctx, r->script, call->span, "%.*s takes %s%u argument%s, not %u%s",
                      PB_SPELLING(r->script, call->name), manner, bound, bound == 1 ? "" : "s",
-                     call->count, wants_list ? "; a list of items stands in [ ]" : "");
+                     call->count, hint);
 }
 
 static bool resolve_call(resolver *r, pb_node *call)

@@ -30,7 +30,7 @@ const char *pb_spelling_fault(const char *bytes, size_t length)
         return "a plus sign";
     size_t start = pb_minus_length(bytes, length);
     if (start > 1)
-        return "a Unicode minus sign (U+2212) in place of '-'";
+        return "a Unicode minus sign in place of '-'";
     if (bytes[start] == '.' || bytes[length - 1] == '.')
         return "no digit on one side of its point";
     bool is_zero = true, below = false;

@@ -49,6 +49,25 @@ static void add_text(pb_text *out, pb_value text)
     pb_text_clear(&plain);
 }
 
+static size_t group_end(const pb_text_reader *r, size_t blank)
+{
+    return blank + space_at(r, blank) + PB_GROUP_DIGITS;
+}
+
+/* A number that blanks have split shifts all that follows, so the fault may show much later. */
+static void suspect_groups(pb_text *out, const pb_text_reader *r, size_t end)
+{
+    for (size_t at = 0, digits = 0; at <= end && at < r->length; at++) {
+        if (digits && digits <= PB_GROUP_DIGITS &&
+            pb_grouping_at(r->text + at, r->length - at) == PB_LIKELY_GROUP) {
+            pb_text_format(out, "; if %.*s is one number, remove its thousands separator",
+                           (int)(group_end(r, at) - at + digits), r->text + at - digits);
+            return;
+        }
+        digits = pb_is_digit(r->text[at]) ? digits + 1 : 0;
+    }
+}
+
 /* In the pattern, $v is the token, $n what it is read as, $t the item's text and $d the detail. */
 static void compose(pb_text *out, const pb_text_reader *r, token t, const char *pattern,
                     const char *detail)
@@ -66,7 +85,7 @@ static void compose(pb_text *out, const pb_text_reader *r, token t, const char *
             pb_text_excerpt(out, r->text + t.start, t.end - t.start, TOKEN_WIDTH);
         else if (*pattern == 'n')
             pb_request_label(out, t.request);
-        else if (*pattern == 't')
+        else if (*pattern == 't' && t.request)
             add_text(out, t.request->item->text);
         else
             pb_text_add(out, detail);
@@ -78,6 +97,7 @@ static bool reject(const pb_text_reader *r, token t, const char *pattern, const 
 {
     pb_text message = pb_text_empty(ctx);
     compose(&message, r, t, pattern, detail);
+    suspect_groups(&message, r, t.end);
     pb_record_failure(ctx, PB_BAD_INPUT, "%s", pb_text_string(&message));
     pb_text_clear(&message);
     return false;
@@ -172,6 +192,11 @@ static size_t skip_digits(const pb_text_reader *r, size_t at)
     return at;
 }
 
+static size_t skip_sign(const pb_text_reader *r, size_t at)
+{
+    return at + (byte_at(r, at) == '+' ? 1 : pb_minus_length(r->text + at, r->length - at));
+}
+
 /* Where the unsigned number at `at` ends; `at` itself if there is none. */
 static size_t number_end(const pb_text_reader *r, size_t at, bool decimal)
 {
@@ -182,7 +207,7 @@ static size_t number_end(const pb_text_reader *r, size_t at, bool decimal)
         (pb_is_digit(byte_at(r, end + 1)) || (end > at && token_end(r, end) == end + 1)))
         end = skip_digits(r, end + 1);
     if (decimal && end > at && (byte_at(r, end) == 'e' || byte_at(r, end) == 'E')) {
-        size_t digits = end + 1 + (byte_at(r, end + 1) == '-' || byte_at(r, end + 1) == '+');
+        size_t digits = skip_sign(r, end + 1);
         if (pb_is_digit(byte_at(r, digits)))
             end = skip_digits(r, digits);
     }
@@ -193,6 +218,8 @@ static bool reject_number(const pb_text_reader *r, token t, size_t digits_end, p
 {
     bool comma = byte_at(r, digits_end) == ',' && pb_is_digit(byte_at(r, digits_end + 1));
     t.end = token_end(r, t.start);
+    if (pb_has_group_marks(r->text + t.start, t.end - t.start))
+        return reject(r, t, "the value $v of $n has a thousands separator; remove it", "", ctx);
     return reject(r, t,
                   comma ? "the value $v of $n has a comma; a number has a decimal point and no "
                           "thousands separators"
@@ -200,14 +227,10 @@ static bool reject_number(const pb_text_reader *r, token t, size_t digits_end, p
                   t.request->decimal ? "a number" : "an integer", ctx);
 }
 
-static bool parse_number(fmpq_t number, const pb_text_reader *r, token t, size_t digits,
-                         pb_context *ctx)
+static bool parse_number(fmpq_t number, const pb_text_reader *r, token t, pb_context *ctx)
 {
-    if (pb_parse_number(number, r->text + digits, t.end - digits, ctx)) {
-        if (digits > t.start && r->text[t.start] != '+')
-            fmpq_neg(number, number);
+    if (pb_parse_number(number, r->text + t.start, t.end - t.start, ctx))
         return true;
-    }
     char reason[PB_MESSAGE_SIZE];
     memcpy(reason, ctx->message, sizeof reason);
     if (pb_recover(ctx, PB_BAD_INPUT) || pb_recover(ctx, PB_LIMIT_SIZE))
@@ -239,13 +262,16 @@ static bool read_number(fmpq_t number, pb_reader *self, const pb_request *reques
     token t = {request, self->progress, r->length};
     if (t.start == r->length)
         return reject(r, t, "the input ends where $n is expected", "", ctx);
-    size_t sign =
-        r->text[t.start] == '+' ? 1 : pb_minus_length(r->text + t.start, r->length - t.start);
-    size_t digits = t.start + sign;
+    size_t digits = skip_sign(r, t.start);
     t.end = self->progress = number_end(r, digits, request->decimal);
     if (t.end == digits || (!request->item->may_touch && t.end < r->length && !space_at(r, t.end)))
         return reject_number(r, t, t.end, ctx);
-    if (!parse_number(number, r, t, digits, ctx) || (r->strict && !check_spelling(r, t, ctx)))
+    if (pb_grouping_at(r->text + t.end, r->length - t.end) == PB_TYPESET_GROUP)
+        return reject(r, (token){request, t.start, group_end(r, t.end)},
+                      "the value $v of $n has a narrow space, like a thousands separator; remove "
+                      "it, or put a plain space between two numbers",
+                      "", ctx);
+    if (!parse_number(number, r, t, ctx) || (r->strict && !check_spelling(r, t, ctx)))
         return false;
     if (request->low &&
         (fmpq_cmp(number, request->low) < 0 || fmpq_cmp(number, request->high) > 0)) {

@@ -29,13 +29,14 @@ static size_t skip_blanks(const pb_script *script, size_t at)
 }
 
 /* Letters are taken along, so that `2d6` is reported as one malformed number. */
-static size_t number_end(const char *text, size_t at)
+static size_t number_end(const pb_script *script, size_t at)
 {
+    const char *text = script->text;
     while (is_name_byte(text[at]) || (text[at] == '.' && pb_is_digit(text[at + 1]))) {
-        bool signed_exponent = (text[at] == 'e' || text[at] == 'E') &&
-                               (text[at + 1] == '-' || text[at + 1] == '+') &&
-                               pb_is_digit(text[at + 2]);
-        at += signed_exponent ? 2 : 1;
+        bool is_e = text[at] == 'e' || text[at] == 'E';
+        at++;
+        size_t sign = text[at] == '+' ? 1 : pb_minus_length(text + at, script->length - at);
+        at += is_e && pb_is_digit(text[at + sign]) ? sign : 0;
     }
     return at;
 }
@@ -66,7 +67,7 @@ pb_token pb_next_token(const pb_script *script, size_t offset)
     if (*at == '\n')
         return token(PB_TOKEN_NEWLINE, start, start + 1, "");
     if (pb_is_digit(at[0]) || (at[0] == '.' && pb_is_digit(at[1])))
-        return token(PB_TOKEN_NUMBER, start, number_end(script->text, start), "");
+        return token(PB_TOKEN_NUMBER, start, number_end(script, start), "");
     if (is_name_byte(*at))
         return word(script, start);
     size_t minus = pb_minus_length(at, left);

@@ -39,10 +39,15 @@ pb_node *pb_parse_numeral(pb_parser *p)
     for (size_t at = mark.span.start; at < mark.span.end; at++)
         if (text[at] != '_' || !pb_is_digit(text[at - 1]) || !pb_is_digit(text[at + 1]))
             pb_text_append(&digits, text + at, 1);
+    /* Nobody means the list 1, 000. */
+    const char *first = text + mark.span.start, *comma = pb_comma_hint(p->script, mark.span);
+    if (*comma && first[0] == '0' && pb_is_digit(first[1]))
+        pb_script_report(p->ctx, PB_BAD_MODEL, p->script, mark.span,
+                         "these digits follow a comma%s; in a list, put a space after it", comma);
     const char *point = strchr(pb_text_string(&digits), '.');
     size_t places = point ? strspn(point + 1, "0123456789") : 0;
     pb_value value = 0;
-    if (!digits.failed && read_digits(&value, p, &digits))
+    if (!pb_failed(p->ctx) && read_digits(&value, p, &digits))
         pb_advance(p);
     pb_text_clear(&digits);
     pb_node *node = pb_constant_node(p, mark, value);

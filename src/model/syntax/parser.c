@@ -84,11 +84,26 @@ static const char *hint(const pb_parser *p)
         {"=", "; equality is tested with `==`"},
         {":", "; a block stands in braces"},
         {"//", "; a comment starts with `#`"},
+        {"\u201C", "; text stands in straight quotes, `\"`"},
+        {"\u2018", "; a character stands in straight quotes, `'`"},
+        {"\u00D7", "; write `*`"},
+        {"\u00B7", "; write `*`"},
+        {"\u00F7", "; write `/`"},
+        {"\u2264", "; write `<=`"},
+        {"\u2265", "; write `>=`"},
+        {"\u2260", "; write `!=`"},
     };
     for (size_t i = 0; i < PB_COUNT(hints); i++)
         if (pb_span_is(p->script, p->token.span, hints[i][0]))
             return hints[i][1];
-    return "";
+    const char *text = p->script->text;
+    size_t end = p->previous_end, left = p->script->length - end;
+    if (end && pb_is_digit(text[end - 1]) &&
+        (pb_grouping_at(text + end, left) || pb_has_group_marks(text + end - 1, left + 1)))
+        return "; only `_` may separate thousands, as in 1_000";
+    if ((unsigned char)text[p->token.span.start] >= 0x80)
+        return "; outside comments and text, a model is ASCII";
+    return pb_comma_hint(p->script, p->token.span);
 }
 
 pb_node *pb_unexpected(pb_parser *p, const char *wanted)
