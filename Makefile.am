@@ -20,6 +20,7 @@ EXTRA_DIST = .ci/builds.sh .ci/run .clang-format .clang-tidy scripts/common.sh s
 # These pages are installed, and `make check` runs their examples.
 nobase_dist_doc_DATA = $(manual)
 manual = README.md
+manual += docs/architecture.md
 manual += docs/certificates.md
 manual += docs/checking.md
 manual += docs/commands.md

@@ -8,10 +8,6 @@ dist_completion_DATA = packaging/completion/probity
 nobase_dist_doc_DATA += docs/library.md examples/duel.c examples/dice_test.c
 nobase_dist_doc_DATA += COPYING COPYING.LESSER
 
-EXTRA_DIST += tests/package/check-prefix tests/package/installed.t
-installcheck-local:
-	CC='$(CC)' $(srcdir)/tests/package/check-prefix '$(prefix)'
-
 # The man pages are made from the command's help and from the header, so they cannot fall behind.
 EXTRA_DIST += packaging/roff.awk packaging/command_page.awk packaging/library_page.awk
 CLEANFILES += probity.1 libprobity.3

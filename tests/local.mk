@@ -3,6 +3,7 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
 include tests/cli/local.mk
+include tests/package/local.mk
 include tests/proofs/local.mk
 
 .PHONY: fuzz
