@@ -92,7 +92,7 @@ const pb_command pb_check_command = {
         "Reads OUTPUT, or standard input, exactly and measures each answer from its true value.\n"
         "An error of just the tolerance passes; residues and plain integers get none.\n"
         "With --protocol, a judge's own arguments follow PROBLEM:\n"
-        "  testlib   INPUT OUTPUT ANSWER [REPORT [-appes]]\n"
+        "  testlib   INPUT OUTPUT [ANSWER [REPORT [-appes]]]\n"
         "  kattis    INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT\n"
         "  cms       INPUT ANSWER OUTPUT\n",
     .examples = "echo 0.444444444444 | probity check duel -i \"1 2 1 2\"\n"

@@ -120,7 +120,7 @@ static bool read_checker_arguments(pb_hearing *hearing, const pb_call *call, pb_
         const char **files[3], *usage;
     } rows[] = {
         [PB_PROTOCOL_TESTLIB] = {{&hearing->input, &hearing->output, &hearing->answer},
-                                 "INPUT OUTPUT ANSWER [REPORT [-appes]]"},
+                                 "INPUT OUTPUT [ANSWER [REPORT [-appes]]]"},
         [PB_PROTOCOL_KATTIS] = {{&hearing->input, &hearing->answer, &hearing->feedback},
                                 "INPUT ANSWER FEEDBACK_DIR [case_sensitive] "
                                 "[space_change_sensitive] "
@@ -132,6 +132,9 @@ static bool read_checker_arguments(pb_hearing *hearing, const pb_call *call, pb_
     size_t next = 1;
     for (size_t i = 0; i < PB_COUNT(rows->files); i++) {
         const char *file = take(call, &next);
+        /* oj passes no answer for a test that has none. */
+        if (!file && hearing->protocol == PB_PROTOCOL_TESTLIB && hearing->output)
+            return true;
         if (!file || is_flag(file))
             return refuse_argument(hearing, call, file, usage, ctx);
         *rows[hearing->protocol].files[i] = file;

@@ -7,13 +7,17 @@ TESTS += $(end_to_end) $(manual)
 EXTRA_DIST += $(end_to_end) tests/cli/transcript.py
 
 end_to_end =
+end_to_end += tests/cli/check.t
 end_to_end += tests/cli/convert.t
 end_to_end += tests/cli/explain.t
 end_to_end += tests/cli/gallery.t
+end_to_end += tests/cli/judging_test.py
 end_to_end += tests/cli/options.t
 end_to_end += tests/cli/plot.t
 end_to_end += tests/cli/process_test.py
+end_to_end += tests/cli/protocols.t
 end_to_end += tests/cli/saved_files.t
 end_to_end += tests/cli/solve.t
 end_to_end += tests/cli/threads.t
+end_to_end += tests/cli/validate.t
 end_to_end += tests/cli/verify.t
