@@ -6,8 +6,9 @@ checker_sources = $(srcdir)/proofs/checker/words.ml $(srcdir)/proofs/checker/gra
 EXTRA_DIST += $(srcdir)/proofs/*.md $(srcdir)/proofs/coq/*.v proofs/check.py $(checker_sources)
 
 .PHONY: proofs theorems proved-checker clean-proofs
-proofs: proved-checker
+proofs: proved-checker probity$(EXEEXT)
 	@$(PYTHON) $(srcdir)/tests/proofs/assumptions_test.py
+	@$(PYTHON) -B $(srcdir)/tests/proofs/agreement_test.py
 
 theorems:
 	@$(PYTHON) $(srcdir)/proofs/check.py $(srcdir)/proofs/coq coq

@@ -1,3 +1,8 @@
 check_PROGRAMS += tests/crosscheck/legs_test
 check_PROGRAMS += tests/crosscheck/verify_test
-EXTRA_DIST += tests/crosscheck/tampering.py
+
+certificate_tests = tests/crosscheck/certificate_test.py tests/crosscheck/forgery_test.py \
+	tests/crosscheck/tampering_test.py
+TESTS += $(certificate_tests)
+EXTRA_DIST += $(certificate_tests) tests/crosscheck/borderlines.py tests/crosscheck/certifying.py \
+	tests/crosscheck/forgeries.py tests/crosscheck/tampering.py tests/crosscheck/certificates-v1

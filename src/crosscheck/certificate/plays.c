@@ -1,5 +1,5 @@
 /* The engine gives the values. Each ranking is then found by giving the next number to any state
- * that meets its condition with it. proofs/games.md, "Certificates", says why none is left over. */
+ * that meets its condition with it. */
 #include "crosscheck/certificate/plays.h"
 
 typedef struct {
