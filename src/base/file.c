@@ -13,7 +13,7 @@
 
 enum { READ_CHUNK = 64 << 10, PATH_WIDTH = 200, DRAFT_ATTEMPTS = 1000, NEW_FILE_MODE = 0666 };
 
-static bool refuse_file(const char *verb, const char *path, int error, pb_context *ctx)
+bool pb_refuse_file(const char *verb, const char *path, int error, pb_context *ctx)
 {
     char reason[128];
     snprintf(reason, sizeof reason, "%s", error == EISDIR ? "it is a folder" : strerror(error));
@@ -43,7 +43,7 @@ bool pb_file_open(pb_file_reader *reader, const char *path, pb_context *ctx)
         return true;
     reader->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     reader->owns_descriptor = reader->descriptor >= 0;
-    return reader->owns_descriptor || refuse_file("read", path, errno, ctx);
+    return reader->owns_descriptor || pb_refuse_file("read", path, errno, ctx);
 }
 
 void pb_file_close(pb_file_reader *reader)
@@ -63,7 +63,7 @@ bool pb_file_read(pb_text *text, pb_file_reader *reader, pb_context *ctx)
         if (count >= 0)
             return true;
         if (error != EINTR)
-            return refuse_file("read", reader->name, error, ctx);
+            return pb_refuse_file("read", reader->name, error, ctx);
         if (!pb_spend(ctx, 0))
             break;
     }
@@ -245,7 +245,7 @@ bool pb_file_create(pb_file_writer *writer, const char *path, pb_context *ctx)
     writer->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (writer->stream)
         return true;
-    refuse_file("write", path, errno, ctx);
+    pb_refuse_file("write", path, errno, ctx);
     if (descriptor >= 0)
         close(descriptor);
     pb_file_discard(writer);
@@ -255,7 +255,7 @@ bool pb_file_create(pb_file_writer *writer, const char *path, pb_context *ctx)
 bool pb_file_write(pb_file_writer *writer, const char *bytes, size_t count, pb_context *ctx)
 {
     return count == 0 || fwrite(bytes, 1, count, writer->stream) == count ||
-           refuse_file("write", writer->path.bytes, errno, ctx);
+           pb_refuse_file("write", writer->path.bytes, errno, ctx);
 }
 
 static bool close_and_publish(pb_file_writer *writer)
@@ -276,7 +276,7 @@ static bool close_and_publish(pb_file_writer *writer)
 
 bool pb_file_commit(pb_file_writer *writer, pb_context *ctx)
 {
-    bool ok = close_and_publish(writer) || refuse_file("write", writer->path.bytes, errno, ctx);
+    bool ok = close_and_publish(writer) || pb_refuse_file("write", writer->path.bytes, errno, ctx);
     pb_file_discard(writer);
     return ok;
 }

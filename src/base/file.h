@@ -27,6 +27,9 @@ bool pb_file_read(pb_text *text, pb_file_reader *reader, pb_context *ctx);
 /* What messages call the file at `path`. */
 const char *pb_file_name(const char *path);
 
+/* Fails with "cannot VERB PATH: " and the reason for an errno, and returns false. */
+bool pb_refuse_file(const char *verb, const char *path, int error, pb_context *ctx);
+
 /* What a byte-order mark says. Text without one is UTF-8. */
 typedef struct {
     const char *name;

@@ -73,7 +73,7 @@ static pb_exit_status run_recheck(const pb_call *call, pb_context *ctx)
     const char *path = pb_call_operand(call, 0);
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
     if (!stream) {
-        pb_record_failure(ctx, PB_BAD_CALL, "cannot read %s: %s", path, strerror(errno));
+        pb_refuse_file("read", path, errno, ctx);
         return PB_EXIT_WRONG_CALL;
     }
     pb_recheck_scope scope = pb_option_given(&call->options, PB_OPTION_ARITHMETIC)

@@ -26,9 +26,9 @@ WITHOUT_DECISIONS = [
     (8, "0 discard 0; lost 0 1"),
     (9, HALF + "2 end 0; visits 0 2; visits 1 1; visits 2 1; query 0 prob any 1; ending 1 1"),
     (10, HALF + "2 chance never > 2 1; query 0 expect any 1; ending 1 2; "
-         "value 0 1; value 1 2; value 2 0"),
+     "value 0 1; value 1 2; value 2 0"),
     (11, HALF + "2 discard 0; lost 0 1/2; lost 1 0; lost 2 1; query 0 prob any 1/2; ending 1 1; "
-         "value 0 1/2; value 1 1; value 2 0"),
+     "value 0 1/2; value 1 1; value 2 0"),
     (18, "0 end 0; term 0 constant 0; term 1 divide 0 0"),
     (18, "0 end 0; term 0 constant 0; answer 0 1; decimal even 1"),
 ]

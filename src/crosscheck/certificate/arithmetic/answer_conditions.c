@@ -1,6 +1,7 @@
 /* The tests of an answer's other forms. */
 #include "crosscheck/certificate/arithmetic/conditions.h"
 
+/* Residues.residue_test_unique. */
 bool pb_residue_fits(mpq_srcptr exact, mpz_srcptr modulus, mpz_srcptr residue)
 {
     if (mpz_cmp_ui(modulus, 2) < 0 || mpz_sgn(residue) < 0 || mpz_cmp(residue, modulus) >= 0)
@@ -26,6 +27,7 @@ static bool rounds_to(mpq_srcptr value, mpz_srcptr rounded, bool ties_up)
     return order < 0 || (order == 0 && wins_tie);
 }
 
+/* Forms.decimal_test_correct. */
 bool pb_decimal_fits(mpq_srcptr exact, mpz_srcptr digits, size_t places, bool ties_up)
 {
     mpq_t scaled;
@@ -45,6 +47,7 @@ static void shift(mpq_ptr value, long exponent)
         mpq_div_2exp(value, value, (mp_bitcnt_t)-exponent);
 }
 
+/* Forms.nearest_test_sound. */
 bool pb_double_is_nearest(mpq_srcptr exact, mpz_srcptr mantissa, long exponent)
 {
     bool is_lowest = exponent == PB_LEAST_EXPONENT;

@@ -1,4 +1,5 @@
-/* The conditions on a chain and on queries without decisions. */
+/* The conditions on a chain and on queries without decisions. Soundness.checker_sound says that
+ * they suffice. */
 #include "crosscheck/certificate/arithmetic/conditions.h"
 
 enum { EDGE_STEPS = 64, STEPS_PER_LIMB = 2 };
@@ -57,6 +58,7 @@ bool pb_object_to_table(pb_certificate *c, size_t state, const char *fault, int 
                                  c->current.queries.count - 1, state, fault, condition);
 }
 
+/* With these ranks, the equations below have one solution (Ranking.solution_is_limit). */
 static bool check_rank(pb_certificate *c, size_t index)
 {
     const pb_claimed_case *k = &c->current;
@@ -74,6 +76,7 @@ static bool check_rank(pb_certificate *c, size_t index)
            pb_certificate_object(c, "state %zu: a run from it can end (condition 3)", index);
 }
 
+/* Values.lost_is_true. */
 static bool check_lost(pb_certificate *c, size_t index)
 {
     const pb_claimed_case *k = &c->current;
@@ -88,6 +91,7 @@ static bool check_lost(pb_certificate *c, size_t index)
            pb_certificate_object(c, "state %zu: `lost` breaks its equation (condition 5)", index);
 }
 
+/* Values.visits_are_true. */
 static bool check_visits(pb_certificate *c)
 {
     const pb_claimed_case *k = &c->current;
@@ -146,6 +150,7 @@ static void find_worth(pb_certificate *c, const pb_claimed_query *query,
     }
 }
 
+/* Values.value_is_true and Values.square_is_true. */
 static bool check_equations(pb_certificate *c, const pb_claimed_query *query, bool squares)
 {
     const pb_claimed_case *k = &c->current;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 
 enum { CHUNK = 4096, WORD_WIDTH = 40, SPEND_INTERVAL = 1 << 16, NUMBER_OVERHEAD = 64 };
@@ -88,7 +89,7 @@ static void read_line(pb_scanner *s)
             return;
     }
     if (ferror(s->stream))
-        pb_record_failure(s->ctx, PB_BAD_CALL, "cannot read %s: %s", s->name, strerror(errno));
+        pb_refuse_file("read", s->name, errno, s->ctx);
     else
         pb_scan_demand(s, ended || (!s->line.length && length),
                        feof(s->stream) ? "it is cut short" : "it is not text");
