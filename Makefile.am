@@ -44,6 +44,7 @@ include src/problem/local.mk
 include src/crosscheck/local.mk
 include src/judge/local.mk
 include src/api/local.mk
+include src/audit/local.mk
 include src/cli/local.mk
 include models/gallery.mk
 include packaging/local.mk

@@ -139,6 +139,11 @@ void pb_json_double(pb_json *json, const char *key, double value)
         pb_text_format(json->out, ".%s", after_point);
 }
 
+void pb_json_number(pb_json *json, const char *key, const char *digits)
+{
+    write_literal(json, key, digits);
+}
+
 void pb_json_integer(pb_json *json, const char *key, int64_t value)
 {
     start_value(json, key);

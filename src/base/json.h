@@ -30,6 +30,9 @@ void pb_json_bytes(pb_json *json, const char *key, const char *bytes, size_t cou
 /* In digits that read back as the same double; null if it is not finite. */
 void pb_json_double(pb_json *json, const char *key, double value);
 
+/* `digits` is a JSON number already. */
+void pb_json_number(pb_json *json, const char *key, const char *digits);
+
 void pb_json_integer(pb_json *json, const char *key, int64_t value);
 void pb_json_bool(pb_json *json, const char *key, bool value);
 void pb_json_null(pb_json *json, const char *key);

@@ -24,6 +24,8 @@ const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
                               "for one run of COMMAND; 2 unless given"},
     [PB_OPTION_OUTPUT_LIMIT] = {"--output-limit", NULL, "SIZE",
                                 "for one run of COMMAND; 64M unless given"},
+    [PB_OPTION_SEARCH] = {"--search", NULL, "SECONDS",
+                          "look for worse inputs this long; 2 unless given"},
     [PB_OPTION_AS] = {"--as", NULL, "FORM",
                       "fraction, mod[:M], decimal[:N], significant:N or double"},
     [PB_OPTION_TOLERANCE] = {"--tolerance", NULL, "E", "allow an absolute or relative error of E"},
@@ -35,6 +37,7 @@ const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
                                "write a proof that recheck can check"},
     [PB_OPTION_ARITHMETIC] = {"--arithmetic", NULL, NULL, "check the numbers alone, not the model"},
     [PB_OPTION_JSON] = {"--json", NULL, NULL, "print one JSON document"},
+    [PB_OPTION_HTML] = {"--html", NULL, "FILE", "also write a self-contained page with charts"},
     [PB_OPTION_PLOT] = {"--plot", NULL, NULL, "draw lists and tables of answers as bar charts"},
     [PB_OPTION_ENGINE] = {"--engine", NULL, "general",
                           "solve a built-in from its model, not with its own solver"},
@@ -108,6 +111,21 @@ bool pb_option_seconds(double *seconds, const pb_options *options, pb_option opt
         return pb_refuse_option(options, option, "a number of seconds above 0", ctx);
     *seconds = PB_MIN(value, LONGEST_SECONDS);
     return true;
+}
+
+bool pb_option_duration(double *seconds, const pb_options *options, pb_option option,
+                        pb_context *ctx)
+{
+    const char *text = options->values[option];
+    if (!text)
+        return true;
+    fmpq_t amount;
+    fmpq_init(amount);
+    bool ok = read_amount(amount, text, strlen(text), ctx);
+    if (ok)
+        *seconds = fmin(pb_nearest_double(amount), LONGEST_SECONDS);
+    fmpq_clear(amount);
+    return ok || pb_refuse_option(options, option, "a number of seconds, 0 or more", ctx);
 }
 
 /* The bytes in a unit such as M, MB or MiB; 0 if it is none. */

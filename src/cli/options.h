@@ -18,6 +18,7 @@ typedef enum {
     PB_OPTION_SET,
     PB_OPTION_TIME_LIMIT,
     PB_OPTION_OUTPUT_LIMIT,
+    PB_OPTION_SEARCH,
     PB_OPTION_AS,
     PB_OPTION_TOLERANCE,
     PB_OPTION_ABSOLUTE,
@@ -26,6 +27,7 @@ typedef enum {
     PB_OPTION_CERTIFICATE,
     PB_OPTION_ARITHMETIC,
     PB_OPTION_JSON,
+    PB_OPTION_HTML,
     PB_OPTION_PLOT,
     PB_OPTION_ENGINE,
     PB_OPTION_UNCHECKED,
@@ -79,6 +81,9 @@ bool pb_option_count(uint64_t *count, const pb_options *options, pb_option optio
                      uint64_t most, pb_context *ctx);
 bool pb_option_seconds(double *seconds, const pb_options *options, pb_option option,
                        pb_context *ctx);
+/* Seconds that may be 0. */
+bool pb_option_duration(double *seconds, const pb_options *options, pb_option option,
+                        pb_context *ctx);
 bool pb_option_size(uint64_t *bytes, const pb_options *options, pb_option option, pb_context *ctx);
 bool pb_option_limits(pb_limits *limits, const pb_options *options, pb_context *ctx);
 

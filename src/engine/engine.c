@@ -38,6 +38,16 @@ const pb_structure *pb_engine_structure(const pb_engine *engine)
     return &engine->layout.structure;
 }
 
+pb_layout *pb_engine_layout(pb_engine *engine)
+{
+    return &engine->layout;
+}
+
+const pb_questions *pb_engine_questions(const pb_engine *engine)
+{
+    return &engine->questions;
+}
+
 static bool has_decisions(const pb_engine *engine)
 {
     return engine->layout.chain->has_decisions;

@@ -38,6 +38,8 @@ typedef struct {
 bool pb_layout_init(pb_layout *layout, const pb_chain *chain, pb_context *ctx);
 void pb_layout_clear(pb_layout *layout, pb_context *ctx);
 
+pb_layout *pb_engine_layout(pb_engine *engine);
+
 static inline size_t pb_layout_size(const pb_layout *layout, size_t component)
 {
     return layout->components.first[component + 1] - layout->components.first[component];

@@ -2,6 +2,7 @@
 #ifndef PB_ENGINE_QUESTIONS_H
 #define PB_ENGINE_QUESTIONS_H
 
+#include "engine/engine.h"
 #include "engine/game.h"
 
 enum { PB_NO_GROUP = 0 };
@@ -24,5 +25,7 @@ typedef struct {
 bool pb_questions_add(pb_questions *questions, const pb_query *query, const pb_chain *chain,
                       const pb_components *components, pb_context *ctx);
 void pb_questions_clear(pb_questions *questions, pb_context *ctx);
+
+const pb_questions *pb_engine_questions(const pb_engine *engine);
 
 #endif

@@ -9,6 +9,7 @@ EXTRA_DIST += $(end_to_end) tests/cli/transcript.py
 end_to_end =
 end_to_end += tests/cli/check.t
 end_to_end += tests/cli/certificates.t
+end_to_end += tests/cli/audit.t
 end_to_end += tests/cli/convert.t
 end_to_end += tests/cli/explain.t
 end_to_end += tests/cli/gallery.t

@@ -1,0 +1,169 @@
+#include "audit/record.h"
+
+#include <string.h>
+
+const pb_way_row pb_way_table[PB_WAYS] = {
+    [PB_IN_BINARY32] = {"binary32", "binary32", "float", PB_BINARY32, true},
+    [PB_IN_BINARY64] = {"binary64", "binary64", "double", PB_BINARY64, true},
+    [PB_IN_X87_EXTENDED] = {"x87", "x87", "long double on x86", PB_X87_EXTENDED, true},
+    [PB_IN_BINARY128] = {"binary128", "binary128", "__float128", PB_BINARY128, true},
+    [PB_BY_COMPLEMENT] = {"complement", "1 - complement",
+                          "binary64, with each probability taken as 1 minus that of the opposite",
+                          PB_BINARY64, true},
+    [PB_BY_SHORT_ITERATION] = {"iterate_1e-6", "iterate to 1e-6",
+                               "binary64, with each cycle iterated until no value moves by 1e-6",
+                               PB_BINARY64, false},
+    [PB_BY_LONG_ITERATION] = {"iterate_1e-12", "iterate to 1e-12",
+                              "binary64, with each cycle iterated until no value moves by 1e-12",
+                              PB_BINARY64, false},
+    [PB_BY_SUMMED_PIVOTS] = {"summed_pivots", "summed pivots",
+                             "binary64, with the chance of leaving a state summed, not taken as 1 "
+                             "minus that of returning",
+                             PB_BINARY64, true},
+    [PB_BY_SOLUTION] = {"solution", "solution", "the numbers that it prints", PB_BINARY64, false},
+    [PB_BY_PRINTING] = {"printing", "from printing",
+                        "the true values, in as many digits as the solution prints", PB_BINARY64,
+                        false},
+    [PB_BY_COMPUTING] = {"computing", "from computing",
+                         "at least: what is left when half a unit of the last digit is forgiven",
+                         PB_BINARY64, false},
+};
+
+pb_record *pb_record_new(pb_context *owner)
+{
+    pb_record *record = PB_NEW(pb_record, 1, owner);
+    if (record) {
+        record->owner = owner;
+        record->sample = pb_sample_empty(owner);
+        record->complaint = pb_text_empty(owner);
+        pb_form_init(&record->form);
+    }
+    return record;
+}
+
+void pb_record_reset(pb_record *record)
+{
+    for (pb_way way = 0; way < PB_WAYS; way++) {
+        pb_free(record->trials[way].answers.items, record->owner);
+        record->trials[way] = (pb_trial){0};
+    }
+    for (size_t i = 0; i < record->readings.count; i++) {
+        arb_clear(&record->readings.items[i].value);
+        arb_clear(&record->readings.items[i].truth);
+    }
+    record->answers = record->transitions = record->near_ties.count = record->readings.count = 0;
+    record->ending = PB_RUN_FINISHED;
+    pb_text_clear(&record->complaint);
+}
+
+void pb_record_free(pb_record *record)
+{
+    if (!record)
+        return;
+    pb_context *owner = record->owner;
+    pb_record_reset(record);
+    pb_free(record->near_ties.items, owner);
+    pb_free(record->readings.items, owner);
+    pb_form_clear(&record->form);
+    pb_sample_clear(&record->sample, owner);
+    pb_free(record, owner);
+}
+
+void pb_show_input(pb_text *out, const pb_record *record, size_t width)
+{
+    if (record->name && strcmp(record->name, "input") != 0) {
+        pb_text_excerpt(out, record->name, strlen(record->name), 2 * width);
+        return;
+    }
+    static const char blanks[] = " \t\r\n";
+    pb_text line = pb_text_empty(out->ctx);
+    const char *word = pb_text_string(&record->sample.text);
+    for (size_t length; *(word += strspn(word, blanks)); word += length) {
+        length = strcspn(word, blanks);
+        pb_text_repeat(&line, ' ', line.length > 0);
+        pb_text_append(&line, word, length);
+    }
+    pb_text_add(out, "\"");
+    pb_text_excerpt(out, pb_text_string(&line), line.length, width);
+    pb_text_add(out, "\"");
+    out->failed |= line.failed;
+    pb_text_clear(&line);
+}
+
+/* The midpoint, rounded, without the zeros at its end. */
+static void show_number(char shown[PB_NUMBER_SIZE], const arb_t ball, slong digits)
+{
+    if (!arb_is_finite(ball)) {
+        snprintf(shown, PB_NUMBER_SIZE, "not finite");
+        return;
+    }
+    arb_t midpoint;
+    arb_init(midpoint);
+    arb_get_mid_arb(midpoint, ball);
+    char *text = arb_get_str(midpoint, digits, ARB_STR_NO_RADIUS);
+    size_t exponent = strcspn(text, "e"), end = exponent;
+    while (memchr(text, '.', end) && strchr("0.", text[end - 1]))
+        end--;
+    snprintf(shown, PB_NUMBER_SIZE, "%.*s%s", (int)end, text, text + exponent);
+    flint_free(text);
+    arb_clear(midpoint);
+}
+
+static bool is_worse(bool has_failed, const pb_errors *errors, const pb_trial *other)
+{
+    if (has_failed != (other->counts.failed > 0))
+        return has_failed;
+    return errors->of[PB_JUDGED] > other->worst.of[PB_JUDGED];
+}
+
+bool pb_trial_is_worse(const pb_trial *one, const pb_trial *other)
+{
+    return is_worse(one->counts.failed > 0, &one->worst, other);
+}
+
+bool pb_record_result(pb_record *record, pb_way way, const pb_result *result)
+{
+    static const slong digits_to_tell_apart[PB_FLOAT_TYPES] = {9, 17, 21, 36};
+    pb_trial *trial = record->trials + way;
+    if (!trial->answers.count || is_worse(result->has_failed, &result->errors, trial)) {
+        slong digits = digits_to_tell_apart[pb_way_table[way].type];
+        trial->worst = result->errors;
+        trial->place = result->place;
+        show_number(trial->expected, result->truth, digits);
+        show_number(trial->found, result->value, digits);
+    }
+    trial->counts.failed += result->has_failed;
+    trial->counts.vanished += arb_is_zero(result->value) && !arb_is_zero(result->truth);
+    trial->counts.ruined += result->errors.of[PB_RELATIVE] > pb_power_figure(-1);
+    trial->counts.not_finite += !arb_is_finite(result->value);
+    return PB_PUSH(trial->answers, result->errors, record->owner);
+}
+
+bool pb_record_near_tie(pb_record *record, pb_answer_place place, const arb_t truth,
+                        const mag_t reach, const pb_form *form)
+{
+    enum { SHOWN_DIGITS = 24 };
+    if (!pb_compares_digits(form) || arb_is_zero(truth))
+        return true;
+    slong places = form->digits;
+    if (form->kind == PB_FORM_SIGNIFICANT)
+        places -= pb_leading_place(truth) + 1;
+    arb_t margin, radius;
+    arb_init(margin);
+    arb_init(radius);
+    arf_set_mag(arb_midref(radius), reach);
+    pb_shift_point(radius, places, PB_WORKING_BITS);
+    bool is_near = arb_is_finite(radius) && arf_cmp_2exp_si(arb_midref(radius), -1) < 0;
+    if (is_near) {
+        pb_find_margin(margin, truth, places);
+        is_near = arf_cmpabs_mag(arb_midref(margin), reach) <= 0;
+    }
+    pb_near_tie tie = {.place = place};
+    if (is_near) {
+        tie.margin = pb_figure_near(margin);
+        show_number(tie.expected, truth, SHOWN_DIGITS);
+    }
+    arb_clear(margin);
+    arb_clear(radius);
+    return !is_near || PB_PUSH(record->near_ties, tie, record->owner);
+}
