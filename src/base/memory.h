@@ -21,6 +21,12 @@ void pb_release_memory(double bytes, pb_context *ctx);
 /* The same test for memory that is gone again before the next claim. */
 bool pb_expect_memory(double bytes, const char *task, pb_context *ctx);
 
+/* Tests the work first: a task that passes both limits is then refused alike on every machine. */
+static inline bool pb_expect_cost(double steps, double bytes, const char *task, pb_context *ctx)
+{
+    return pb_expect_work(ctx, steps, task) && pb_expect_memory(bytes, task, ctx);
+}
+
 /* A growing array; all zeros is an empty one. Free it with pb_free(vector.items, ctx). */
 #define PB_VECTOR(type)         \
     struct {                    \

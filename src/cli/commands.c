@@ -8,6 +8,8 @@ const pb_command *const pb_commands[] = {
     &pb_check_command,
     &pb_compare_command,
     &pb_validate_command,
+    &pb_gen_command,
+    &pb_stress_command,
     &pb_audit_command,
     &pb_convert_command,
     &pb_show_command,

@@ -39,6 +39,8 @@ static bool add_input(pb_given_inputs *inputs, const char *path, const char *inl
     pb_text text = pb_text_empty(ctx);
     if (inline_text)
         pb_text_add(&text, inline_text);
+    if (text.length && text.bytes[text.length - 1] != '\n')
+        pb_text_add(&text, "\n");
     const char *name = inline_text ? "input" : pb_file_name(path);
     bool ok = (inline_text || pb_read_file(&text, path, ctx)) && pb_decode_file(&text, name, ctx) &&
               pb_text_extend(&text, 0);

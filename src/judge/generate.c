@@ -180,23 +180,31 @@ bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *gener
 }
 
 /* Small inputs run out first, so each try in place of a repeat is larger. */
-static bool draw_larger(pb_sample *sample, bool *found, const pb_generator *generator,
+bool pb_draw_for_cursor(pb_sample *sample, bool *found, const pb_generator *generator,
                         size_t number, size_t try, pb_context *ctx)
 {
+    if (try == 0)
+        return pb_generator_draw(sample, found, generator, number, 0, ctx);
     pb_random random = pb_random_stream(generator->options.seed, number, 2 * try + 1);
     size_t growth = PB_MIN(growth_of(generator, number) + 4 * try * try, PB_FULL_GROWTH);
     return draw(sample, found, generator, PB_SAMPLE_RANDOM, (unsigned)growth, random, ctx);
 }
 
-bool pb_sample_cursor_add(bool *is_new, pb_sample_cursor *cursor, pb_digest digest, pb_context *ctx)
+bool pb_sample_cursor_number(uint32_t *number, pb_sample_cursor *cursor, pb_digest digest,
+                             pb_context *ctx)
 {
     if (!cursor->seen && !(cursor->seen = PB_NEW(struct pb_digest_set, 1, ctx)))
         return false;
     pb_key key = {(const uint8_t *)&digest, sizeof digest};
-    size_t known = pb_keys_count(&cursor->seen->keys);
-    uint32_t position = 0;
-    bool ok = pb_keys_intern(&position, &cursor->seen->keys, key, pb_key_hash(key), ctx);
-    *is_new = ok && position == known;
+    return pb_keys_intern(number, &cursor->seen->keys, key, pb_key_hash(key), ctx);
+}
+
+bool pb_sample_cursor_add(bool *is_new, pb_sample_cursor *cursor, pb_digest digest, pb_context *ctx)
+{
+    size_t known = cursor->seen ? pb_keys_count(&cursor->seen->keys) : 0;
+    uint32_t number = 0;
+    bool ok = pb_sample_cursor_number(&number, cursor, digest, ctx);
+    *is_new = ok && number == known;
     return ok;
 }
 
@@ -215,9 +223,9 @@ bool pb_generator_next(pb_sample *sample, bool *found, pb_sample_cursor *cursor,
     while (!*found && cursor->next < generator->options.count && cursor->misses < MOST_MISSES) {
         size_t number = cursor->next++;
         bool is_valid = true;
-        for (size_t try = 0; !*found && is_valid && try < REPEAT_TRIES; try++) {
-            if (!(try ? draw_larger(sample, &is_valid, generator, number, try, ctx)
-                      : pb_generator_draw(sample, &is_valid, generator, number, 0, ctx)) ||
+        for (unsigned try = 0; !*found && is_valid && try < REPEAT_TRIES; try++) {
+            cursor->try = try;
+            if (!pb_draw_for_cursor(sample, &is_valid, generator, number, try, ctx) ||
                 (is_valid && !pb_sample_cursor_add(found, cursor, pb_sample_digest(sample), ctx)))
                 return false;
         }

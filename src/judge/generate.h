@@ -50,6 +50,7 @@ bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *gener
 typedef struct {
     size_t next;     /* the number of the input after the one just found */
     unsigned misses; /* numbers in a row that gave nothing new */
+    unsigned try;    /* in which the last input was found */
     struct pb_digest_set *seen;
 } pb_sample_cursor;
 

@@ -29,6 +29,14 @@ typedef struct {
 bool pb_attempt_invention(pb_attempt *attempt, pb_sample *sample, const pb_invention *invention,
                           pb_context *ctx);
 
+/* What pb_generator_next draws for an input in one of its tries. */
+bool pb_draw_for_cursor(pb_sample *sample, bool *found, const pb_generator *generator,
+                        size_t number, size_t try, pb_context *ctx);
+
+/* How many different inputs the cursor had seen before it first saw this one, which may be now. */
+bool pb_sample_cursor_number(uint32_t *number, pb_sample_cursor *cursor, pb_digest digest,
+                             pb_context *ctx);
+
 /* search.c. Looks for a valid input of about this kind and growth. `last` is its last attempt. */
 bool pb_search_sample(pb_attempt *last, pb_sample *sample, const pb_generator *generator,
                       pb_sample_kind kind, unsigned growth, pb_random random, pb_context *ctx);

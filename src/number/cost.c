@@ -18,7 +18,7 @@ bool pb_afford_bits(double bits, const char *task, pb_context *ctx)
     const double most_bits = 6e10;
     double limbs = bits / FLINT_BITS + 2, depth = log2(limbs), steps = limbs * depth * depth;
     /* With their scratch space, products and gcds take up to eight times their operands' size. */
-    if (!pb_expect_memory(bits, task, ctx) || !pb_expect_work(ctx, steps, task))
+    if (!pb_expect_cost(steps, bits, task, ctx))
         return false;
     if (bits > most_bits)
         return PB_FAIL(ctx, PB_LIMIT_SIZE, "%s needs numbers of %.2g bits, past the limit of %.2g",

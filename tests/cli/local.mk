@@ -14,6 +14,7 @@ end_to_end += tests/cli/convert.t
 end_to_end += tests/cli/explain.t
 end_to_end += tests/cli/gallery.t
 end_to_end += tests/cli/judging_test.py
+end_to_end += tests/cli/gen.t
 end_to_end += tests/cli/options.t
 end_to_end += tests/cli/plot.t
 end_to_end += tests/cli/process_test.py

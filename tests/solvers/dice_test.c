@@ -414,6 +414,9 @@ static void refusals(void **state)
     fmpq_init(exact);
     source = race_source((pb_race){10000000, 0, 0, 6, 6}, ctx);
     assert_false(source.methods->exact(exact, source.self, 0, 1, ctx));
+    assert_failure(ctx, PB_LIMIT_WORK, "the exact answer");
+    ctx->limits.work = UINT64_MAX;
+    assert_false(source.methods->exact(exact, source.self, 0, 1, ctx));
     assert_failure(ctx, PB_LIMIT_MEMORY, "the exact answer");
     source.methods->destroy(source.self, ctx);
 

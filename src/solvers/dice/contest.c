@@ -59,8 +59,7 @@ static bool count_for_both(ring_run *run, pb_context *ctx)
 
 static bool expect_run(const ring_run *run, pb_context *ctx)
 {
-    return pb_expect_memory(run->cost.bytes, run->ring.task, ctx) &&
-           pb_expect_work(ctx, run->cost.steps, run->ring.task);
+    return pb_expect_cost(run->cost.steps, run->cost.bytes, run->ring.task, ctx);
 }
 
 static bool find_numerator(fmpz_t numerator, ring_run *run, const pb_contest *contest,

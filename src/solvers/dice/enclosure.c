@@ -218,8 +218,7 @@ static void sum_terms(arb_t sum, const tail_table *table, const pb_contest *cont
 bool pb_enclose_contest(arb_t value, const pb_contest *contest, const pb_enclosure_plan *plan,
                         pb_context *ctx)
 {
-    if (!pb_expect_memory(plan->cost.bytes, PB_ENCLOSURE_TASK, ctx) ||
-        !pb_expect_work(ctx, plan->cost.steps, PB_ENCLOSURE_TASK))
+    if (!pb_expect_cost(plan->cost.steps, plan->cost.bytes, PB_ENCLOSURE_TASK, ctx))
         return false;
     const pb_player *players = contest->players;
     slong count = plan->last - plan->first + 2;

@@ -148,8 +148,8 @@ static bool check_projection(const search *run, pb_context *ctx)
     double moves = project(run, current->moves) / PROJECTION_MARGIN;
     if ((double)(earlier_states(run) + current->states) + states > (double)ctx->limits.states)
         return pb_refuse_states(ctx);
-    return pb_expect_memory(states * state_bytes(run), NULL, ctx) &&
-           expect_moves(run, (double)current->moves + moves, ctx);
+    return expect_moves(run, (double)current->moves + moves, ctx) &&
+           pb_expect_memory(states * state_bytes(run), NULL, ctx);
 }
 
 static void explain_size(const search *run, pb_context *ctx)
