@@ -107,6 +107,22 @@ $ probity recheck squares.cert --arithmetic
 ! probity: squares.cert:...: a term passes the limit of 1 MB more than the file so far
 [exit 3]
 
+# The answer is known, but not the value of a state that oppose avoids.
+$ cat > avoided.prob <<END
+> var gain = 0
+> if oppose(true, false) {
+>     if chance(1/2) { while choose(true, false) { gain += 1 }; stop }
+>     while choose(true, false) and oppose(true, false) { gain += pick([-1, 1]) }
+> }
+> output { print max_expect(gain) }
+> END
+$ probity solve avoided.prob
+0
+$ probity verify avoided.prob --certificate c
+! probity: the optimum cannot be computed...
+!   in writing the certificate, ...
+[exit 2]
+
 # A failure leaves an old file as it was, and no other.
 $ mkdir out; echo old > out/c
 $ probity verify duel -i "6 100 6 100" --certificate out/c --max-states 1000

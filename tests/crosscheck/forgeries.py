@@ -70,25 +70,29 @@ WITH_DECISIONS = [
          "3 choose 1 > 3 1 0 1, 1 1; 4 chance never > 4 1; query 0 expect max 0; factor 0 1; "
          "play 0 0 0 1 3 1; play 1 0 0 0 0 0; boundless 2 0 0 0 2 1; boundless 3 0 0 0 1 0; "
          "endless 4 0 0"),
-    # A fair gamble: with the coin at the same height, higher, and behind a rival.
+    # A fair gamble: with the coin at the same height, higher, and behind another state.
     (15, "cell 0 |; 0 choose 1 > 1 1, 2 1; 1 chance 2 > 0 1 0 1, 0 1 0 -1; 2 end 0; "
          "query 0 expect max 0; factor 0 1; play 0 0 1 1 1 1; play 1 0 0 2 2 1; play 2 0 0 0 0 0"),
     (15, "cell 0 |; 0 choose 1 > 1 1, 2 1; 1 chance 2 > 0 1 0 1, 0 1 0 -1; 2 end 0; "
          "query 0 expect max 0; factor 0 1; play 0 0 1 1 1 1; play 1 0 0 2 2 2; play 2 0 0 0 0 0"),
-    (15, "cell 0 |; 0 choose 1 > 3 1, 2 1; 1 chance 2 > 0 1 0 1, 0 1 0 -1; 2 end 0; "
-         "3 oppose 3 > 1 1; query 0 expect max 0; factor 0 1; play 0 0 1 1 1 1; "
-         "play 1 0 0 2 2 2; play 2 0 0 0 0 0; play 3 0 0 3 3 1"),
+    *((15, "cell 0 |; 0 choose 1 > 3 1, 2 1; 1 chance 2 > 0 1 0 1, 0 1 0 -1; 2 end 0; "
+           f"3 {kind} 3 > 1 1; query 0 expect max 0; factor 0 1; play 0 0 1 1 1 1; "
+           "play 1 0 0 2 2 2; play 2 0 0 0 0 0; play 3 0 0 3 3 1")
+      for kind in ("oppose", "chance")),
+    # A state that leads straight to an ending is called boundless.
+    (16, "cell 0 |; 0 oppose 1 > 1 1, 2 1; 1 end 0; 2 choose 1 > 1 1 0 -5; query 0 expect max 0; "
+         "factor 0 1; play 0 0 0 1 2 1; play 1 0 0 0 0 0; boundless 2 -9 0 0 1 1"),
     (16, LOOP + "query 0 expect max 0; endless 0 0 1; endless 1 0 0"),
     (17, "0 choose never > 0 1; query 0 expect max 0; endless 0 0 0"),
     (17, LOOP + "query 0 expect min 3; ending 1 -3; play 0 3 1 1 1 1; play 1 3 0 0 0 0"),
 ]
 
 # The leader's better branch is called endless, though it can be made to end.
-for kind, edges in (("choose", "2 1, 1 1 0 5"), ("oppose", "1 1 0 5"), ("chance", "2 1, 1 1 0 5")):
+for kind, edges in (("choose", "3 1, 1 1 0 5"), ("oppose", "1 1 0 5"), ("chance", "2 1, 1 1 0 5")):
     WITH_DECISIONS.append(
         (16, f"cell 0 |; 0 choose 1 > 1 1, 2 1; 1 end 0; 2 {kind} 1 > {edges}; "
-             "query 0 expect max 0; factor 0 1; play 0 0 0 1 1 1; play 1 0 0 0 0 0; "
-             "endless 2 0 0"))
+             "3 chance never > 3 1; query 0 expect max 0; factor 0 1; play 0 0 0 1 1 1; "
+             "play 1 0 0 0 0 0; endless 2 0 1; endless 3 0 0"))
 
 # The rival's better branch is called boundless, though its cycle loses, stands still, or can be
 # left by the rival or by chance.

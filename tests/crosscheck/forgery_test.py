@@ -47,6 +47,15 @@ SUBSTITUTIONS = [
     (WIDE, "", "x // 32", "x // 31", "another position or value"),
 ]
 
+# A part that puts its draw off for ever, one of a list, and one that starts within an outcome.
+PART = "state 1 chance 1 |part:1:9; edge 2 1; state 2 end 0 |end"
+FALSE_PARTS = [
+    ("uniform(1, 2)", "state 0 chance never |1:9; edge 1 1; state 1 chance never |part:1:9; "
+     "edge 1 1", "the whole draw"),
+    ("pick([5, 6, 7])", f"state 0 chance 1 |1:9; edge 1 2; edge 2 1; {PART}", "no part"),
+    ("uniform(1, 3)", f"state 0 chance 1 |1:9; edge 2 1; edge 1 4; edge 2 1; {PART}", "no part"),
+]
+
 
 class Forgeries(CertificateTest):
     def assert_false(self, text, reason, *options):
@@ -76,12 +85,10 @@ class Forgeries(CertificateTest):
         self.assertEqual(recheck(text)[0], TRUE)
         self.assert_foreign(text.replace("prob(x == 1)", "prob(x == 2)"), "other payoffs")
 
-    def test_a_part_cannot_put_off_a_draw_for_ever(self):
-        model = r"var x = uniform(1, 2)\noutput { print prob(x > 0) }"
-        case = ("state 0 chance never |1:9; edge 1 1; state 1 chance never |part:1:9; edge 1 1; "
-                "query 0 prob any 0; value 0 0; value 1 0")
-        self.assert_foreign(forgeries.certificate(case).replace("model |", "model |" + model),
-                            "the whole draw")
+    def test_parts_that_are_not_the_draws(self):
+        for draw, case, reason in FALSE_PARTS:
+            model = rf"model |var x = {draw}\noutput {{ print prob(x > 1) }}"
+            self.assert_foreign(forgeries.certificate(case).replace("model |", model), reason)
 
     def test_a_state_that_no_run_reaches(self):
         text = SAMPLES["duel"].replace("query 0 prob", "state 13 end 0 |end\nquery 0 prob")
