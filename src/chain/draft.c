@@ -150,8 +150,15 @@ bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_passage *pass
         edge->repeats++;
         draft->keys.count = key_start;
     }
+    draft->latest_edge = (size_t)(edge - draft->edges.items);
     add_weight(draft, &edge->weight, passage);
     return true;
+}
+
+void pb_draft_repeat_edge(pb_draft *draft, size_t edge, const pb_passage *passage)
+{
+    draft->edges.items[edge].repeats++;
+    add_weight(draft, &draft->edges.items[edge].weight, passage);
 }
 
 static void reduce_weights(pb_draft_edge *edges, size_t count, pb_state_kind kind)

@@ -29,7 +29,7 @@ typedef struct {
     PB_VECTOR(pb_draft_row) rows;
 
     /* The unfinished row. */
-    size_t first_edge;
+    size_t first_edge, latest_edge;
     fmpz denominator;          /* common to its weights */
     uint64_t hash_bits;        /* one of 64 for each edge: a clear bit shows a new edge at once */
     PB_VECTOR(uint32_t) index; /* its edges by hash, once they are many */
@@ -47,6 +47,9 @@ typedef struct {
  * with the same key and reward become one. */
 bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_passage *passage,
                        pb_context *ctx);
+
+/* Takes an edge of the unfinished row once more, with the reward that it has. */
+void pb_draft_repeat_edge(pb_draft *draft, size_t edge, const pb_passage *passage);
 bool pb_draft_finish_row(pb_draft *draft, pb_state_kind kind, pb_context *ctx);
 
 static inline pb_key pb_draft_key(const pb_draft *draft, const pb_draft_edge *edge)

@@ -23,6 +23,7 @@ core_sources += src/model/compile/statements.c
 core_sources += src/model/limits.h
 core_sources += src/model/operation.h
 core_sources += src/model/run/access.c
+core_sources += src/model/run/arms.h
 core_sources += src/model/run/arrays.c
 core_sources += src/model/run/checks.c
 core_sources += src/model/run/control.c

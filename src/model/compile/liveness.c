@@ -8,12 +8,13 @@ enum { WORD_BITS = 64 };
 
 typedef struct {
     pb_program *program;
-    size_t size;      /* instructions in the process */
-    bool *late;       /* by instruction: a draw may come before it */
-    uint32_t *set_of; /* by instruction: for a jump's target, the number of its set, plus 1 */
-    size_t words;     /* in a set of registers */
-    uint64_t *sets;   /* live on reaching each target */
-    uint64_t *live;   /* at the point that a sweep has reached */
+    size_t size; /* instructions in the process */
+    bool *late;  /* by instruction: a draw may come before it */
+    uint32_t
+        *set_of;  /* by instruction: for a jump's target or an arm, the number of its set, plus 1 */
+    size_t words; /* in a set of registers */
+    uint64_t *sets; /* live on reaching each target */
+    uint64_t *live; /* at the point that a sweep has reached */
     pb_context *ctx;
 } analysis;
 
@@ -118,22 +119,50 @@ static bool belongs_to(const analysis *a, const pb_place *place, pb_register liv
     return info->varies && !(place->after_draw && live == in->out);
 }
 
-static bool add_place(const analysis *a, size_t index, pb_place place)
+static bool list_live(pb_list *list, const analysis *a, const pb_place *place, const uint64_t *set)
 {
     pb_program *program = a->program;
-    place.live = (pb_list)program->operands.count;
+    *list = (pb_list)program->operands.count;
     bool ok = PB_PUSH(program->operands, 0, a->ctx);
     for (size_t word = 0; word < a->words; word++) {
-        for (uint64_t bits = a->live[word]; ok && bits; bits &= bits - 1) {
+        for (uint64_t bits = set[word]; ok && bits; bits &= bits - 1) {
             pb_register reg = (pb_register)(word * WORD_BITS) + __builtin_ctzll(bits);
-            if (belongs_to(a, &place, reg))
+            if (belongs_to(a, place, reg))
                 ok = PB_PUSH(program->operands, reg, a->ctx);
         }
     }
     if (ok)
-        program->operands.items[place.live] =
-            (pb_register)(program->operands.count - place.live - 1);
-    program->places.items[index] = place;
+        program->operands.items[*list] = (pb_register)(program->operands.count - *list - 1);
+    return ok;
+}
+
+static bool selects_arm(const pb_instruction *in)
+{
+    return in->operation == PB_OP_CHANCE &&
+           (in[1].operation == PB_OP_JUMP_IF || in[1].operation == PB_OP_JUMP_UNLESS) &&
+           in[1].x == in->out;
+}
+
+static bool list_arms(const analysis *a, pb_place *place)
+{
+    const pb_program *program = a->program;
+    const pb_instruction *jump = &program->code.items[place->instruction + 1];
+    for (int outcome = 0; outcome < 2; outcome++) {
+        bool taken = outcome == (jump->operation == PB_OP_JUMP_IF);
+        pb_list arm;
+        if (!list_live(&arm, a, place, set_at(a, taken ? jump->jump : place->instruction + 2)))
+            return false;
+        if (pb_list_count(program, arm) < pb_list_count(program, place->live))
+            place->arms[outcome] = arm;
+    }
+    return true;
+}
+
+static bool add_place(const analysis *a, size_t index, pb_place place)
+{
+    bool has_arms = place.after_draw && selects_arm(&a->program->code.items[place.instruction]);
+    bool ok = list_live(&place.live, a, &place, a->live) && (!has_arms || list_arms(a, &place));
+    a->program->places.items[index] = place;
     return ok;
 }
 
@@ -194,6 +223,8 @@ static size_t number_places(analysis *a)
         pb_instruction *in = &a->program->code.items[at];
         if (jumps(in->operation) && !a->set_of[in->jump])
             a->set_of[in->jump] = (uint32_t)++targets;
+        if (selects_arm(in) && !a->set_of[at + 2])
+            a->set_of[at + 2] = (uint32_t)++targets;
         if (pb_is_draw(in->operation) || in->operation == PB_OP_PLACE ||
             in->operation == PB_OP_END || in->operation == PB_OP_LOOP) {
             in->place = (uint32_t)places;

@@ -45,6 +45,9 @@ typedef struct {
     pb_list live;      /* the varying registers that can still matter; at a LOOP, all that can */
     bool after_draw;   /* the draw's own result is not among them */
     bool forgets_base; /* the draw is a uniform whose base does not matter any more */
+    /* After a chance that only selects an arm of the code: by its outcome, what is live in that
+     * arm. 0 unless that is less than `live`. */
+    pb_list arms[2];
 } pb_place;
 
 /* A function that is called instead of being written out. Its parameters are its first registers.

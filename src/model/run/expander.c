@@ -28,6 +28,7 @@ typedef struct {
     uint32_t instruction;
     const pb_register *live;
     size_t live_count, first_saved, gains;
+    bool left; /* the machine has run on since the draw */
 } branching;
 
 static const fmpz ONE = 1;
@@ -45,6 +46,7 @@ static inline bool add_packed_edge(pb_expander *e, size_t start, const path *p)
     }
     pb_passage passage = {p->numerator, p->denominator, m->gains.items, m->gains.count};
     m->calc.steps += OUTCOME_STEPS;
+    e->latest_branchings = p->branchings;
     return pb_draft_add_edge(draft, start, &passage, m->calc.heap.ctx) &&
            (m->calc.steps - m->spent < SPEND_INTERVAL || pb_machine_spend(m));
 }
@@ -71,14 +73,19 @@ static bool open_branching(branching *f, pb_expander *e, const path *p, size_t c
 {
     pb_machine *m = &e->machine;
     pb_list live = m->program->places.items[pb_next_instruction(m)->place + 1].live;
-    *f = (branching){.onward = {&f->product, &f->denominator, p->branchings + 1, p->skips,
-                                p->leaves * count, false},
-                     .numerator = p->numerator,
-                     .instruction = m->next,
-                     .live = pb_list_items(m->program, live),
-                     .live_count = pb_list_count(m->program, live),
-                     .first_saved = e->saved.count,
-                     .gains = m->gains.count};
+    /* Field by field, since a compound literal is first cleared as a block, which is slow. */
+    f->onward =
+        (path){&f->product, &f->denominator, p->branchings + 1, p->skips, p->leaves * count, false};
+    f->numerator = p->numerator;
+    f->product = f->denominator = 0;
+    f->instruction = m->next;
+    f->live = pb_list_items(m->program, live);
+    f->live_count = pb_list_count(m->program, live);
+    f->first_saved = e->saved.count;
+    f->gains = m->gains.count;
+    f->left = false;
+    if (!p->branchings)
+        e->arms.steady_count = f->live_count;
     multiply(&f->denominator, p->denominator, total);
     if (!PB_RESERVE(e->saved, f->live_count, m->calc.heap.ctx))
         return false;
@@ -98,12 +105,17 @@ static void close_branching(branching *f, pb_expander *e)
 static inline void return_to(branching *f, pb_expander *e, const fmpz_t weight)
 {
     pb_machine *m = &e->machine;
-    for (size_t i = 0; i < f->live_count; i++)
-        pb_set_register(m, f->live[i], pb_retain(e->saved.items[f->first_saved + i]));
+    multiply(&f->product, f->numerator, weight);
     if (m->gains.count)
         pb_drop_gains(m, f->gains);
+    if (!f->left)
+        return;
+    const pb_value *saved = e->saved.items + f->first_saved;
+    for (size_t i = 0; i < f->live_count; i++)
+        if (m->registers[f->live[i]] != saved[i])
+            pb_set_register(m, f->live[i], pb_retain(saved[i]));
     m->next = f->instruction;
-    multiply(&f->product, f->numerator, weight);
+    f->left = false;
 }
 
 __attribute__((cold)) static bool trace(pb_expander *e, pb_value outcome)
@@ -125,9 +137,9 @@ static inline void give_outcome(pb_machine *m, pb_value value)
     m->next++;
 }
 
-static inline bool take_outcome(branching *f, pb_expander *e, pb_value value, const fmpz_t weight)
+static inline bool run_on(branching *f, pb_expander *e, pb_value value)
 {
-    return_to(f, e, weight);
+    f->left = true;
     if (e->tracer && !trace(e, value))
         return false;
     give_outcome(&e->machine, value);
@@ -135,6 +147,33 @@ static inline bool take_outcome(branching *f, pb_expander *e, pb_value value, co
         return false;
     if (e->tracer)
         e->tracer->draws.count--;
+    return true;
+}
+
+static inline bool take_outcome(branching *f, pb_expander *e, pb_value value, const fmpz_t weight)
+{
+    return_to(f, e, weight);
+    return run_on(f, e, value);
+}
+
+/* An arm that was entered alike before, and led to an edge with no further draw, does so again. */
+static inline bool take_arm(branching *f, pb_expander *e, const pb_outcome *outcome, pb_list arm)
+{
+    return_to(f, e, &outcome->weight);
+    pb_arm_entry entry;
+    e->arms.steady = e->saved.items;
+    pb_arm_slot *slot = arm ? pb_find_arm_slot(&entry, &e->arms, &e->machine, arm) : NULL;
+    if (slot && pb_holds_entry(slot, &entry)) {
+        e->machine.calc.steps += OUTCOME_STEPS;
+        e->latest_branchings = f->onward.branchings;
+        pb_draft_repeat_edge(e->draft, slot->edge,
+                             &(pb_passage){&f->product, &f->denominator, NULL, 0});
+        return true;
+    }
+    if (!run_on(f, e, outcome->value))
+        return false;
+    if (slot && e->latest_branchings == f->onward.branchings)
+        *slot = (pb_arm_slot){entry, e->draft->latest_edge};
     return true;
 }
 
@@ -169,19 +208,22 @@ static bool branch(pb_expander *e, const path *p, const pb_outcomes *outcomes)
 {
     const pb_machine *m = &e->machine;
     const pb_instruction *in = pb_next_instruction(m);
+    const pb_place *after = &m->program->places.items[in->place + 1];
     if (pb_is_decision(in->operation))
         e->kind = in->operation == PB_OP_CHOOSE ? PB_STATE_CHOOSE : PB_STATE_OPPOSE;
     branching f;
     bool ok = open_branching(&f, e, p, outcomes->count, &outcomes->total);
     if (outcomes->is_range) {
-        bool wide =
-            outcomes->count >= WIDE_RANGE && m->program->places.items[in->place + 1].forgets_base;
+        bool wide = outcomes->count >= WIDE_RANGE && after->forgets_base;
         size_t largest = wide ? (size_t)1 << (FLINT_BIT_COUNT(outcomes->count) - 1) : 1;
         ok = ok && take_range(&f, e, outcomes->first, outcomes->count, largest);
     }
-    for (size_t i = 0; ok && i < outcomes->listed.count; i++)
-        ok =
-            take_outcome(&f, e, outcomes->listed.items[i].value, &outcomes->listed.items[i].weight);
+    bool remembers = in->operation == PB_OP_CHANCE && p->branchings && !f.gains && !e->tracer;
+    for (size_t i = 0; ok && i < outcomes->listed.count; i++) {
+        const pb_outcome *outcome = &outcomes->listed.items[i];
+        ok = remembers ? take_arm(&f, e, outcome, after->arms[outcome->value != 0])
+                       : take_outcome(&f, e, outcome->value, &outcome->weight);
+    }
     close_branching(&f, e);
     return ok;
 }
@@ -273,6 +315,7 @@ static bool expand(pb_draft *draft, uint64_t *steps, void *expander, const pb_de
     pb_machine *m = &e->machine;
     e->draft = draft;
     e->origin = origin;
+    e->arms.transition++;
     /* A thread may go on to another batch after a fault. */
     m->calc.fault = PB_NO_FAILURE;
     m->calls.count = m->saved.count = 0;

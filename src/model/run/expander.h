@@ -4,6 +4,7 @@
 #define PB_MODEL_EXPANDER_H
 
 #include "chain/explore.h"
+#include "model/run/arms.h"
 #include "model/run/outcomes.h"
 
 /* Places that one transition may run through. */
@@ -28,12 +29,14 @@ typedef struct {
     pb_outcomes outcomes[PB_MOST_SKIPS + 1]; /* by the number of branchings before the draw */
     PB_VECTOR(pb_value) saved;               /* the live registers at each of those */
     pb_tracer *tracer;
+    pb_arm_memory arms;
 
     /* The expansion at hand. */
     pb_draft *draft;
     const pb_departure *origin;
     pb_state_kind kind;
     uint32_t passed[PB_MOST_SKIPS + 1]; /* the origin's place, and those that were run through */
+    unsigned latest_branchings;         /* on the way to the draft's latest edge */
 } pb_expander;
 
 /* The process that starts where the prelude has halted. The prelude's registers are frozen. */

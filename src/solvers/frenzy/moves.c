@@ -94,7 +94,8 @@ SPECIALISED bool fight(pb_frenzy_worker *worker, const pb_frenzy_block *block, f
         const uint64_t *key = block->keys + state * key_words;
         const ulong *weight = block->weights + state * weight_words;
         for (; state < end; state++, key += key_words, weight += weight_words) {
-            bool kept = has_outcome(key, earlier, key_words) & has_outcome(key, later, key_words);
+            int kept =
+                (int)has_outcome(key, earlier, key_words) & has_outcome(key, later, key_words);
             memcpy(batch->keys + count * key_words, key, key_words * sizeof *key);
             batch->weights[count] = weight;
             count += kept;
@@ -181,7 +182,8 @@ static void list_targets(origin_list *origins, const pb_frenzy_board *board,
                 uint32_t term = pb_frenzy_shape_term(own, living + dies, waiting + (dies & waits));
                 const pb_frenzy_block *block = blocks[others + term];
                 origins->items[count] = (origin){block, attacker, target};
-                count += (block != NULL) & (candidates > 0) & ever_happens(board, attacker, kind) &
+                count += (int)(block != NULL) & (candidates > 0) &
+                         ever_happens(board, attacker, kind) &
                          ever_happens(board, target, attacker.kind);
             }
         }
