@@ -18,9 +18,10 @@ CLEANFILES =
 EXTRA_DIST = .ci/builds.sh .ci/run .clang-format .clang-tidy scripts/common.sh scripts/run scripts/test
 
 # These pages are installed, and `make check` runs their examples.
-nobase_dist_doc_DATA = $(manual)
+nobase_dist_doc_DATA = $(manual) docs/audit.png
 manual = README.md
 manual += docs/architecture.md
+manual += docs/audit.md
 manual += docs/certificates.md
 manual += docs/checking.md
 manual += docs/commands.md

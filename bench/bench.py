@@ -6,6 +6,7 @@ Exits with 1 if an answer differs, a call fails or a target is missed. Use an id
 import argparse
 import fnmatch
 import functools
+import json
 import subprocess
 import sys
 from dataclasses import dataclass, replace
@@ -128,6 +129,23 @@ class Scaling:
         return f"{report} (at most {self.most_growth:g}x)", max(time, memory) <= self.most_growth
 
 
+@dataclass(frozen=True)
+class Audit:
+    problem: str
+    inputs: int = 200
+    seconds: float = 60
+
+    def run(self, build: Path) -> tuple[str, bool]:
+        options = ("--count", str(self.inputs), "--json")
+        run = measure(build, (str(build / "probity"), "audit", self.problem, *options), "")
+        inputs = json.loads(run.output)["inputs"]
+        largest = max(entry["transitions"] for entry in inputs)
+        stand_ins = sum(entry["origin"] == "stand-in" for entry in inputs)
+        report = f"{run}  {len(inputs)} inputs, {stand_ins} of them stand-ins"
+        report += f", up to {largest} transitions (target {self.seconds:g} s)"
+        return report, len(inputs) == self.inputs and run.seconds <= self.seconds
+
+
 def frenzy(minions: list[tuple[int, int]]) -> Call:
     lines = [str(len(minions))] + [f"{attack} {health}" for attack, health in minions]
     return Call("frenzy", "\n".join(lines), "fraction")
@@ -145,7 +163,7 @@ RACE = Call("race", "1000 1 1 6 6", "fraction")
 DUEL = Call("duel", "6 300 6 300", "fraction")
 RACE_MOD = replace(RACE, form="mod")
 
-ROWS: dict[str, Union[AgainstTextbook, BeyondTextbook, Scaling]] = {
+ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling]] = {
     "race-fraction": AgainstTextbook(RACE, 1000),
     "race-mod": AgainstTextbook(Call("race", "30000 1 1 6 6", "mod"), 100),
     "duel-fraction": AgainstTextbook(DUEL, 50),
@@ -165,6 +183,9 @@ ROWS: dict[str, Union[AgainstTextbook, BeyondTextbook, Scaling]] = {
     "beyond-frenzy-14-mixed": BeyondTextbook(
         frenzy([(k, k) for k in range(1, 7)] + [(k, 7 - k) for k in range(1, 7)] + [(2, 3), (3, 2)])
     ),
+    "audit-duel": Audit("duel"),
+    "audit-frenzy": Audit("frenzy"),
+    "audit-race": Audit("race"),
     # The states of a race grow with the square of its length.
     "scaling": Scaling(general(RACE_MOD), general(replace(RACE_MOD, input="3160 1 1 6 6"))),
 }

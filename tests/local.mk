@@ -21,6 +21,7 @@ include tests/model/local.mk
 include tests/engine/local.mk
 include tests/solvers/local.mk
 include tests/crosscheck/local.mk
+include tests/audit/local.mk
 include tests/fuzz/local.mk
 include tests/api/local.mk
 else

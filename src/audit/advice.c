@@ -65,23 +65,23 @@ static void add_input(pb_text *out, const char *before, const pb_record *record)
     pb_show_input(out, record, SHOWN_INPUT);
 }
 
-/* " On "1 2" it gives 0.4 for 0.5." */
 static void add_example(pb_text *out, const pb_audit *audit, pb_way way)
 {
     const pb_record *record = audit->summaries[way].worst_input;
     const pb_trial *trial = record->trials + way;
     if (trial->worst.of[PB_ABSOLUTE] == PB_INFINITE_FIGURE)
-        pb_text_format(out, " It gives no finite number for %s", trial->expected);
+        pb_text_format(out, " It gives no finite number instead of %s", trial->expected);
     else
-        pb_text_format(out, " It gives %s for %s", trial->found, trial->expected);
+        pb_text_format(out, " It gives %s instead of %s", trial->found, trial->expected);
     add_input(out, " on ", record);
     pb_text_add(out, ".");
 }
 
 static void add_failures(pb_text *out, const pb_summary *summary)
 {
-    pb_text_format(out, "fails on %zu of %zu answer%s", summary->counts.failed, summary->answers,
-                   plural(summary->answers));
+    pb_text_add(out, "fails");
+    if (summary->answers > 1)
+        pb_text_format(out, " on %zu of %zu answers", summary->counts.failed, summary->answers);
 }
 
 static void advise_on_types(pb_text *out, const pb_audit *audit)
@@ -110,6 +110,8 @@ static void advise_on_types(pb_text *out, const pb_audit *audit)
     }
     pb_text_format(out, "%s %s%s %s.", passing ? "" : "No type", has_tolerance ? "meet" : "get",
                    passing > 1 ? "" : "s", has_tolerance ? "the tolerance" : "every digit right");
+    if (has_tolerance && !summaries[PB_IN_BINARY64].counts.unproved)
+        pb_text_add(out, " So does the proved bound of binary64.");
     for (pb_way way = 0; way <= PB_IN_BINARY128; way++) {
         if (!summaries[way].counts.failed || (way != PB_IN_BINARY64 && !passing))
             continue;
@@ -119,8 +121,6 @@ static void advise_on_types(pb_text *out, const pb_audit *audit)
         if (way == PB_IN_BINARY64)
             add_example(out, audit, way);
     }
-    if (has_tolerance && !summaries[PB_IN_BINARY64].counts.unproved)
-        pb_text_add(out, " The proved bound of binary64 is within it too.");
     pb_text_add(out, "\n");
 }
 
@@ -151,10 +151,10 @@ static void advise_on_tolerance(pb_text *out, const pb_audit *audit)
     pb_text_add(out, "\n");
 }
 
-/* Whether the first error is over ten times the second, and more than a few roundings. */
+/* Whether the first error is over ten times the second, and more than roundings add up to. */
 static bool is_much_worse(pb_figure one, pb_figure other)
 {
-    if (other == PB_INFINITE_FIGURE || one <= pb_power_figure(FINEST_TOLERANCE + 1))
+    if (other == PB_INFINITE_FIGURE || one <= pb_power_figure(FINEST_TOLERANCE + 2))
         return false;
     return one == PB_INFINITE_FIGURE || !other || pb_figure_log10(one) > pb_figure_log10(other) + 1;
 }

@@ -65,6 +65,12 @@ bool pb_is_unanswered(const pb_record *record);
 /* Significant digits that are right, from a relative error; INT64_MAX if all are. */
 int64_t pb_correct_digits(pb_figure relative);
 
+/* False if a solution has never printed anything in the place of an answer. */
+static inline bool pb_audit_has_figures(const pb_audit *audit)
+{
+    return !audit->has_solution || audit->summaries[PB_BY_SOLUTION].applies;
+}
+
 /* Whether a float can pass or fail at all. Fractions and residues are not for floats. */
 bool pb_audit_has_verdicts(const pb_audit *audit);
 

@@ -44,11 +44,12 @@ static bool is_excused(pb_failure failure)
 static bool pass_on(const pb_context *side, const pb_record *record, pb_context *ctx)
 {
     pb_record_failure(ctx, side->failure, "%s", side->message);
-    if (record->provenance == PB_GIVEN || side->failure != PB_BAD_MODEL)
+    if (!record->sample.text.length ||
+        (side->failure != PB_BAD_MODEL && !is_excused(side->failure)))
         return false;
     pb_text shown = pb_text_empty(ctx);
     pb_show_input(&shown, record, SHOWN_INPUT);
-    pb_extend_failure(ctx, "\n  on the generated input %s", pb_text_string(&shown));
+    pb_extend_failure(ctx, "\n  while auditing %s", pb_text_string(&shown));
     pb_text_clear(&shown);
     return false;
 }
@@ -64,6 +65,10 @@ bool pb_examine(pb_excuse *excuse, pb_record *record, const pb_audit_options *op
     pb_context side;
     pb_context_init_within(&side, ctx, UINT64_MAX,
                            is_given || options->solution ? e.budget : e.budget / EXPLORING_PART);
+    if (is_given) {
+        side.on_progress = ctx->on_progress;
+        side.progress_data = ctx->progress_data;
+    }
     if (share > 1) {
         side.limits.threads = 1;
         side.limits.memory /= share;

@@ -53,6 +53,7 @@ void pb_record_reset(pb_record *record)
     }
     record->answers = record->transitions = record->near_ties.count = record->readings.count = 0;
     record->ending = PB_RUN_FINISHED;
+    record->is_malformed = false;
     pb_text_clear(&record->complaint);
 }
 
@@ -142,12 +143,13 @@ bool pb_record_result(pb_record *record, pb_way way, const pb_result *result)
 bool pb_record_near_tie(pb_record *record, pb_answer_place place, const arb_t truth,
                         const mag_t reach, const pb_form *form)
 {
-    enum { SHOWN_DIGITS = 24 };
+    enum { SHOWN_DIGITS = 24, RESOLVED_DIGITS = 40 };
     if (!pb_compares_digits(form) || arb_is_zero(truth))
         return true;
-    slong places = form->digits;
-    if (form->kind == PB_FORM_SIGNIFICANT)
-        places -= pb_leading_place(truth) + 1;
+    slong whole_digits = pb_leading_place(truth) + 1;
+    slong places = form->digits - (form->kind == PB_FORM_SIGNIFICANT ? whole_digits : 0);
+    if (whole_digits + places > RESOLVED_DIGITS)
+        return true;
     arb_t margin, radius;
     arb_init(margin);
     arb_init(radius);

@@ -93,6 +93,7 @@ typedef struct {
     /* With a solution. */
     PB_VECTOR(pb_reading) readings;
     pb_run_ending ending;
+    bool is_malformed; /* an answer is no number, or not in the notation asked for */
     pb_text complaint; /* empty if its output is accepted */
 } pb_record;
 

@@ -61,6 +61,7 @@ static bool take_pair(void *data, const pb_pair *pair, pb_context *ctx)
     pb_record *record = trial->record;
     pb_reading blank = {.place = {pair->case_number, pair->answer + 1},
                         .has_failed = pair->kind != PB_VERDICT_ACCEPTED};
+    record->is_malformed |= pair->kind == PB_VERDICT_MALFORMED;
     if (!PB_PUSH(record->readings, blank, record->owner))
         return false;
     pb_reading *reading = record->readings.items + record->readings.count - 1;

@@ -7,7 +7,7 @@
 bool pb_is_unanswered(const pb_record *record)
 {
     const pb_trial *trial = record->trials + PB_BY_SOLUTION;
-    return record->complaint.length && (!trial->counts.failed || trial->counts.not_finite ||
+    return record->complaint.length && (!trial->counts.failed || record->is_malformed ||
                                         trial->answers.count < record->answers);
 }
 

@@ -1,3 +1,7 @@
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
 #include "cli/audit_report.h"
 #include "cli/command.h"
 #include "cli/job.h"
@@ -32,6 +36,36 @@ static bool open_solution(pb_audit_options *options, const pb_call *call, pb_con
     return options->solution;
 }
 
+/* A page that cannot be written should be refused before the work, not after it. */
+static bool check_page(const pb_options *options, pb_context *ctx)
+{
+    const char *path = options->values[PB_OPTION_HTML];
+    if (!path)
+        return true;
+    if (!*path || strcmp(path, "-") == 0)
+        return pb_refuse_option(options, PB_OPTION_HTML, "the name of a file", ctx);
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+        return true; /* closing it would end its reader */
+    pb_file_writer writer;
+    if (!pb_file_create(&writer, path, ctx))
+        return false;
+    pb_file_discard(&writer);
+    return true;
+}
+
+static bool write_page(const pb_audit *audit, const pb_call *call, pb_context *ctx)
+{
+    const char *path = call->options.values[PB_OPTION_HTML];
+    if (!path)
+        return true;
+    pb_text page = pb_text_empty(ctx);
+    pb_write_audit_html(&page, audit, pb_call_operand(call, 0), call->program);
+    bool ok = !page.failed && pb_write_file(path, page.bytes, page.length, ctx);
+    pb_text_clear(&page);
+    return ok;
+}
+
 static bool report(const pb_audit *audit, const pb_call *call, pb_context *ctx)
 {
     pb_text text = pb_text_empty(ctx);
@@ -60,13 +94,14 @@ static pb_exit_status run_audit(const pb_call *call, pb_context *ctx)
     bool ok = pb_form_override_init(&override, &call->options, ctx) &&
               open_solution(&options, call, ctx) && pb_job_open_problem(&job, call, ctx) &&
               pb_read_generator_options(&options.generating, call, DEFAULT_INPUTS, ctx) &&
-              pb_read_given_inputs(&given, call, ctx);
+              pb_read_given_inputs(&given, call, ctx) && check_page(&call->options, ctx);
     options.problem = job.problem;
     options.solving = job.options;
     options.given = given.items;
     options.given_count = given.count;
     options.generating.small_first = options.solution;
-    ok = ok && pb_run_audit(&audit, &options, ctx) && report(&audit, call, ctx) && !audit.rejected;
+    ok = ok && pb_run_audit(&audit, &options, ctx) && write_page(&audit, call, ctx) &&
+         report(&audit, call, ctx) && !audit.rejected;
     pb_audit_clear(&audit, ctx);
     pb_given_inputs_clear(&given, ctx);
     pb_job_close(&job, ctx);
@@ -93,7 +128,7 @@ const pb_command pb_audit_command = {
     .most_operands = SIZE_MAX,
     .runs_program = true,
     .options = PB_TAKES(INPUT) | PB_TAKES_SAMPLING | PB_TAKES_RUNNING | PB_TAKES(SEARCH) |
-               PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(JSON) | PB_TAKES_SOLVING |
-               PB_TAKES_LIMITS,
+               PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(JSON) | PB_TAKES(HTML) |
+               PB_TAKES_SOLVING | PB_TAKES_LIMITS,
     .run = run_audit,
 };

@@ -39,9 +39,8 @@ void pb_list_worst_errors(pb_text *cells, const pb_audit *audit)
     }
 }
 
-void pb_list_median_errors(pb_text *cells, const pb_audit *audit)
+void pb_list_median_errors(pb_text *cells, const pb_audit *audit, bool has_inputs)
 {
-    bool has_inputs = audit->records.count > 1;
     pb_text_format(cells, "median\tabsolute\trelative\tulps\tdigits%s\n",
                    has_inputs ? "\tworst input" : "");
     for (pb_way way = 0; way < PB_WAYS; way++) {
@@ -49,7 +48,7 @@ void pb_list_median_errors(pb_text *cells, const pb_audit *audit)
         if (!summary->applies)
             continue;
         list_errors(cells, way, &summary->median);
-        if (has_inputs) {
+        if (has_inputs && (summary->worst.of[PB_JUDGED] || summary->counts.failed)) {
             pb_text_add(cells, "\t");
             pb_show_input(cells, summary->worst_input, SHOWN_INPUT);
         }
@@ -84,12 +83,12 @@ static void write_bullets(pb_text *out, const char *paragraphs)
 void pb_write_audit(pb_text *out, const pb_audit *audit)
 {
     pb_text cells = pb_text_empty(out->ctx), advice = pb_text_empty(out->ctx);
-    if (!audit->has_solution || audit->summaries[PB_BY_SOLUTION].applies) {
+    if (pb_audit_has_figures(audit)) {
         pb_list_worst_errors(&cells, audit);
         pb_text_add(&cells, "\n");
     }
     if (cells.length && audit->answers > 1) {
-        pb_list_median_errors(&cells, audit);
+        pb_list_median_errors(&cells, audit, audit->records.count > 1);
         pb_text_add(&cells, "\n");
     }
     pb_advise(&advice, audit);

@@ -1,17 +1,118 @@
-# 1/3 is one rounding: 2^-25/3 in binary32, 2^-54/3 in binary64, 2^-65/3 and 2^-114/3.
-$ echo 'var hit = chance(1/3)' 'output decimal 9 tolerance 1e-9 { print prob(hit) }' |
-> sed 's/ output/\noutput/' > third.prob
-$ probity audit third.prob
+# 1/3 is one rounding: by 2^-25/3 in binary32, and by 2^-54/3, 2^-65/3 and 2^-114/3 in the others.
+$ printf 'read n in 1..9\nvar hit = chance(1/n)\n' > share.prob
+> echo 'output decimal 9 tolerance 1e-9 { print prob(hit) }' >> share.prob
+$ probity audit share.prob -i 3
 1 input, 1 answer; tolerance 1e-9 absolute or relative
 
 worst           absolute  relative  ulps   digits  bound     underflows  fails
-binary32        9.93e-9   2.98e-8   0.333  7       ...  0           1
-binary64        1.85e-17  5.55e-17  0.333  16      ...  0           0
-x87             9.04e-21  2.71e-20  0.333  19      ...  0           0
-binary128       1.6e-35   4.81e-35  0.333  34      ...  0           0
-1 - complement  3.7e-17   1.11e-16  0.667  15      ...  0           0
+binary32        9.93e-9   2.98e-8   0.333  7       4.48e-8   0           1
+binary64        1.85e-17  5.55e-17  0.333  16      8.33e-17  0           0
+x87             9.04e-21  2.71e-20  0.333  19      4.07e-20  0           0
+binary128       1.6e-35   4.81e-35  0.333  34      7.23e-35  0           0
+1 - complement  3.7e-17   1.11e-16  0.667  15      1.95e-16  0           0
 
-- binary64, x87 and binary128 meet the tolerance. binary32 fails on 1 of 1 answer. The proved
-  bound of binary64 is within it too.
+- binary64, x87 and binary128 meet the tolerance. So does the proved bound of binary64. binary32
+  fails.
 - The tightest tolerance to ask of a double solution is 1e-15, absolute or relative; its worst
   error here is 1.85e-17.
+
+# Files are named, and are read as editors save them.
+$ printf '\357\273\2773\r\n' > a.in; echo 2 > b.in; probity audit share.prob a.in b.in | grep -c 'a\.in$'
+5
+
+# Cases, and two tolerances.
+$ printf 'cases in 1..3\n' | cat - share.prob > cases.prob
+$ probity audit cases.prob -i "2 2 7" --absolute 1e-20 --relative 1e-12 | sed -n '1p; /meet/p'
+1 input, 2 answers; tolerance 1e-20 absolute or 1e-12 relative
+- binary64, x87 and binary128 meet the tolerance. So does the proved bound of binary64. binary32
+
+# A tolerance turns residues into decimals. Without one there is no verdict.
+$ probity audit race -i "6 3 2 5 4" --tolerance 1e-6 | grep meet
+- binary32, binary64, x87 and binary128 meet the tolerance. So does the proved bound of
+$ probity audit race -i "6 3 2 5 4" | grep -A1 residues
+- The answers are residues, which no float type gives. To judge the types for a version with
+  decimals, give a --tolerance.
+$ probity audit race -i "6 3 2 5 4" -- echo 1
+! probity: the answers are residues, which are right or wrong but have no error to measure; for a solution that prints decimals, give a --tolerance
+[exit 2]
+
+# An exact answer is near no boundary, however many digits are asked for.
+$ echo 'output { print prob(true) }' > sure.prob; probity audit sure.prob --as decimal:100 | grep -c boundary
+0
+[exit 1]
+
+# Inputs beyond the budget give way to smaller ones; a given one does not.
+$ probity audit duel --count 10 --max-work 1e6 | grep -A1 'stand in'
+- ... generated inputs were too much work or had no answer, and smaller ones stand in for ...
+...
+$ probity audit duel -i "6 300 6 300" --max-states 1000
+! probity: ...(--max-states raises it)...
+! ...
+!   while auditing "6 300 6 300"
+[exit 3]
+$ probity audit duel --set hp1=900..999 --set hp2=900..999 --set max1=5 --set max2=5 --count 2 --max-work 1e5
+! probity: none of the generated inputs can be audited; --set narrows them. The last ends like this:
+! ...
+[exit 3]
+
+# A solution that crashes, is too slow, says nothing, or prints no number.
+$ probity audit share.prob -i 3 -- sh -c 'echo out of memory >&2; exit 3'
+1 input, 1 answer; tolerance 1e-9 absolute or relative
+
+- The solution gives no proper output on 1 input, "3": exit status 3; standard error ends: out
+  of memory.
+[exit 1]
+$ probity audit share.prob --time-limit 0.05 -- sleep 60
+3 generated inputs, 3 answers; tolerance 1e-9 absolute or relative
+
+- The solution gives no proper output on 3 inputs, first on "1": still running after 0.05 s
+  (--time-limit raises it).
+- The audit stopped early, since the solution kept passing its time limit. Narrow the inputs
+  with --set, or raise --time-limit.
+[exit 1]
+$ probity audit share.prob -i 3 --html none.html -- true
+1 input, 1 answer; tolerance 1e-9 absolute or relative
+
+- The solution gives no proper output on 1 input, "3": case 1, token 1: expected 0.333333333,
+  found the end of the output.
+[exit 1]
+$ for word in nan 1e999999999999 1e-999999999999 1/3 1/0; do
+>     probity audit share.prob -i 3 --search 0 --html odd.html -- echo $word | grep '^solution'
+> done
+solution        inf       inf       inf   0       1
+solution        inf       inf       inf   0       1
+solution        0.333     1         6e15  0       1
+solution        0         0         0     all     1
+solution        inf       inf       inf   0       1
+$ probity audit share.prob -i 3 --search 0 -- echo 1/3 | grep -A1 proper
+- The solution gives no proper output on 1 input, "3": case 1, token 1: expected 0.333333333,
+  found 1/3; a decimal is wanted, not a fraction.
+
+# Wrong calls.
+$ probity audit share.prob -i 10
+! probity: input, line 1: the value 10 of n is outside 1..9
+[exit 2]
+$ probity audit share.prob -i 3 --count 5
+! probity: --count is for generated inputs, but inputs are given
+[exit 2]
+$ probity audit share.prob --search 1
+! probity: --search is for a solution, but no command follows --
+[exit 2]
+$ probity audit share.prob --search soon -- true
+! probity: --search takes a number of seconds, 0 or more, not 'soon'
+[exit 2]
+$ probity audit share.prob --
+! probity: the command to run is missing; it goes after --, as in -- ./solution
+[exit 2]
+$ probity audit share.prob -- ./missing
+! probity: cannot run './missing': No such file or directory
+[exit 2]
+$ probity audit share.prob --html missing/page.html
+! probity: cannot write missing/page.html: no such file or directory
+[exit 2]
+$ probity audit share.prob -i 10 --html page.html 2>/dev/null; ls -A | grep -c page
+0
+[exit 1]
+$ echo 'output { print 7 }' > plain.prob; probity audit plain.prob
+! probity: the model prints no probability or expectation, so there is no error to measure
+[exit 2]
