@@ -84,7 +84,8 @@ class Browser:
     def each(self, selector, expression):
         """The expression for every element `e` that matches."""
         script = f"[...document.querySelectorAll({json.dumps(selector)})].map(e => {expression})"
-        return self.call("Runtime.evaluate", expression=script, returnByValue=True)["result"]["value"]
+        reply = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        return reply["result"]["value"]
 
     def close(self):
         os.close(self.requests)
