@@ -24,7 +24,7 @@ test_with_thread_sanitizer() {
         install_packages "libclang-rt-$(clang -dumpversion | cut -d . -f 1)-dev"
     configure_variant threads CC=clang CFLAGS='-O1 -g -fsanitize=thread' &&
         TSAN_OPTIONS=halt_on_error=1 check_variant \
-            TESTS='tests/api/threads_test tests/api/library_test tests/cli/threads.t'
+            TESTS='tests/api/threads_test tests/api/library_test tests/cli/threads.t tests/cli/gen.t'
 }
 
 # The main build has gcc and Debian's FLINT.

@@ -146,6 +146,26 @@ class Audit:
         return report, len(inputs) == self.inputs and run.seconds <= self.seconds
 
 
+@dataclass(frozen=True)
+class StressRate:
+    """Against starting the same small C program as often, with nothing drawn, solved or judged."""
+
+    count: int = 3000
+    least_share: float = 0.5
+
+    def run(self, build: Path) -> tuple[str, bool]:
+        solution, count = str(build / "bench/solution"), str(self.count)
+        options = ("--count", count, "--set", "W=1..10", "--set", "A=1..10", "--set", "B=1..10")
+        stress = (str(build / "probity"), "stress", "race", *options, "--", solution)
+        starts = (str(build / "bench/repeat"), count, "6 3 2 5 4", solution)
+        pairs = [(measure(build, stress, ""), measure(build, starts, "")) for _ in range(3)]
+        if any(run.output != f"passed: {count} inputs\n" for run, _ in pairs):
+            raise CallFailed("not every input was run")
+        ours, bare = (self.count / min(run.seconds for run in runs) for runs in zip(*pairs))
+        report = f"{ours:8.0f} inputs/s  bare starts {bare:.0f}/s  rate {ours / bare:.2f}x"
+        return f"{report} (target {self.least_share:g}x)", ours / bare >= self.least_share
+
+
 def frenzy(minions: list[tuple[int, int]]) -> Call:
     lines = [str(len(minions))] + [f"{attack} {health}" for attack, health in minions]
     return Call("frenzy", "\n".join(lines), "fraction")
@@ -163,7 +183,7 @@ RACE = Call("race", "1000 1 1 6 6", "fraction")
 DUEL = Call("duel", "6 300 6 300", "fraction")
 RACE_MOD = replace(RACE, form="mod")
 
-ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling]] = {
+ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling, StressRate]] = {
     "race-fraction": AgainstTextbook(RACE, 1000),
     "race-mod": AgainstTextbook(Call("race", "30000 1 1 6 6", "mod"), 100),
     "duel-fraction": AgainstTextbook(DUEL, 50),
@@ -188,6 +208,7 @@ ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling]] = {
     "audit-race": Audit("race"),
     # The states of a race grow with the square of its length.
     "scaling": Scaling(general(RACE_MOD), general(replace(RACE_MOD, input="3160 1 1 6 6"))),
+    "stress-rate": StressRate(),
 }
 
 

@@ -1,4 +1,4 @@
-bench_programs = bench/measure bench/textbook-exact bench/textbook-modular
+bench_programs = bench/measure bench/repeat bench/solution bench/textbook-exact bench/textbook-modular
 EXTRA_PROGRAMS += $(bench_programs)
 CLEANFILES += $(bench_programs)
 EXTRA_DIST += bench/bench.py
@@ -9,6 +9,14 @@ bench_link = $(CCLD) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@
 bench_measure_SOURCES = bench/measure.c
 bench_measure_LDADD =
 bench_measure_LINK = $(bench_link)
+
+bench_repeat_SOURCES = bench/repeat.c
+bench_repeat_LDADD =
+bench_repeat_LINK = $(bench_link)
+
+bench_solution_SOURCES = examples/solutions/race.c
+bench_solution_LDADD =
+bench_solution_LINK = $(bench_link)
 
 bench_textbook_exact_SOURCES = bench/textbook.c
 bench_textbook_exact_CPPFLAGS = -DEXACT

@@ -22,6 +22,7 @@ include tests/engine/local.mk
 include tests/solvers/local.mk
 include tests/crosscheck/local.mk
 include tests/audit/local.mk
+include tests/judge/local.mk
 include tests/fuzz/local.mk
 include tests/api/local.mk
 else

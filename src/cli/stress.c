@@ -232,12 +232,13 @@ static int by_length(const void *one, const void *other)
     return strcmp(first->name, second->name);
 }
 
-static bool try_given(stress *s, pb_sample *sample, pb_given_inputs *given, pb_context *ctx)
+static bool try_given(stress *s, pb_sample *sample, pb_given_inputs *given, bool is_inline,
+                      pb_context *ctx)
 {
     qsort(given->items, given->count, sizeof *given->items, by_length);
     for (size_t i = 0; i < given->count && !has_failure(s); i++) {
         s->findings.input = given->items[i];
-        s->findings.origin = given->items[i].name;
+        s->findings.origin = is_inline ? "-i" : given->items[i].name;
         if (!hold_trial(s, given->items[i], true, ctx))
             return false;
         count_trial(s);
@@ -273,8 +274,9 @@ static pb_exit_status run_stress(const pb_call *call, pb_context *ctx)
               pb_read_generator_options(&generating, call, DEFAULT_COUNT, ctx) &&
               (s.solution = pb_solution_open(&running, ctx)) != NULL &&
               pb_job_open_problem(&s.job, call, ctx) && pb_read_given_inputs(&given, call, ctx);
+    bool is_inline = pb_option_given(options, PB_OPTION_INPUT) && given.count == 1;
     generating.small_first = true;
-    if (ok && (given.count ? try_given(&s, &sample, &given, ctx)
+    if (ok && (given.count ? try_given(&s, &sample, &given, is_inline, ctx)
                            : try_generated(&s, &sample, &generating, ctx))) {
         pb_write_stress_report(&report, &s.findings, s.solution, call);
         pb_print(&report, ctx);

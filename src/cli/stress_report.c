@@ -111,11 +111,11 @@ static void write_failure(pb_text *out, const pb_stress_findings *findings, cons
 {
     const pb_trial *trial = &findings->failure;
     pb_input input = findings->input;
-    pb_text_add(out, findings->is_shrunk ? "--- input, shrunk from " : "--- input, ");
+    pb_text_add(out, findings->is_shrunk ? "--- input, shrunk from " : "--- input, from ");
     if (findings->origin)
         pb_text_excerpt(out, findings->origin, strlen(findings->origin), LINE_WIDTH);
     else
-        pb_text_format(out, "number %zu", findings->passed + 1);
+        pb_text_format(out, "test %zu", findings->passed + 1);
     pb_text_add(out, findings->is_minimal ? "\n" : "; a smaller one may fail too\n");
     pb_text_append(out, input.bytes, input.length);
     if (input.length && input.bytes[input.length - 1] != '\n')

@@ -11,7 +11,7 @@ In what is expected, `...` stands for any text, and a line of just `...` for any
 
 A page's `console` blocks are transcripts that show both streams together, as a terminal does.
 Its `prob` blocks that start with a comment like `# dice.prob` are saved under that name.
-Commands run in a scratch folder that has `models/`, with `probity` on the path.
+Commands run in a scratch folder that has `models/` and `examples/`, with `probity` on the path.
 """
 
 import argparse
@@ -125,6 +125,7 @@ def run(command: str, folder: Path, merge_streams: bool) -> Outcome:
 
 def furnish(folder: Path, probity: Path, models: Path) -> None:
     (folder / "models").symlink_to(models.resolve())
+    (folder / "examples").symlink_to(SOURCE_ROOT / "examples")
     for link in (folder / "bin/probity", folder / "scripts/run"):
         link.parent.mkdir()
         link.symlink_to(probity.resolve())

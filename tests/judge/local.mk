@@ -1,0 +1,3 @@
+check_PROGRAMS += tests/judge/generate_test
+check_PROGRAMS += tests/judge/shrink_test
+check_PROGRAMS += tests/judge/suite_test
