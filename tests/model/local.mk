@@ -1,6 +1,5 @@
-TESTS += tests/model/folding_test.py
-EXTRA_DIST += tests/model/folding_test.py
-TESTS += tests/model/random_test.py
-EXTRA_DIST += tests/model/builtin.py tests/model/expressions.py tests/model/graph.py \
-	tests/model/outputs.py tests/model/plain.py tests/model/processes.py \
+model_transcripts = tests/model/evaluation.t
+TESTS += $(model_transcripts) tests/model/random_test.py
+EXTRA_DIST += $(model_transcripts) tests/model/builtin.py tests/model/expressions.py \
+	tests/model/graph.py tests/model/outputs.py tests/model/plain.py tests/model/processes.py \
 	tests/model/random_test.py tests/model/syntax.py

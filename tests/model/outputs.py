@@ -117,7 +117,7 @@ class Models(Processes):
         return self.one_of(
             (8, printing(lambda: self.answer(scope), True)),
             (2, lambda: self.table(scope)),
-            (1, lambda: self.checksum(scope)),
+            (1 + 3 * self.is_tangled, lambda: self.checksum(scope)),
             (1, lambda: self.reuse(scope)),
             (1, printing(comparison, False)),
             (0.5, printing(lambda: call("denominator", self.query(scope)), False)),

@@ -228,11 +228,11 @@ class Interpreter:
 
         def factor(cell):
             """The subject is linear in the unbounded tallies, so one more in a cell shows it."""
-            if cell not in factors:
-                (slot, indices), ending = cell, self.graph.endings[0]
+            (slot, indices), ending = cell, self.graph.endings[0]
+            if cell not in factors and ending[slot] is not None:
                 raised = replaced(ending[slot], indices, element(ending[slot], indices) + 1)
                 factors[cell] = value_at(put((ending, None), slot, raised)[0]) - value_at(ending)
-            return factors[cell]
+            return factors.get(cell, 0)
 
         graph, factors = self.graph, {}
         self.spend(len(graph.vertices))

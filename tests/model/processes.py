@@ -18,6 +18,10 @@ class Processes(Expressions):
         self.observes = not self.has_decisions and self.odds(0.3)
         self.depth = random.choice([1, 1, 2, 2, 3])
         self.input = []
+        # A few statements whose calls change their operands, around the first draw.
+        self.is_tangled = self.odds(0.25)
+        if self.is_tangled:
+            self.call_weight, self.depth = 20, 2
 
     def writable(self, scope, *kinds):
         """A function with no right to write may still change its own variables."""
@@ -113,7 +117,10 @@ class Processes(Expressions):
         if not rewrites:
             quiet = scope.without("draw") if self.has_decisions else scope
             return "update", self.random.choice("++-"), self.target(variable, quiet), amount
-        target = self.target(variable, scope.pure())
+        target, indices = name(variable), self.readable(scope, "integer")
+        for bounds in variable.bounds:
+            offset = "%", name(self.random.choice(indices)), number(len(bounds))
+            target = "index", target, ("+", offset, number(bounds.start))
         sums = [("+", target, amount), ("-", target, amount), ("+", amount, target)]
         return "assign", [target], [self.random.choice(sums)]
 
@@ -297,6 +304,37 @@ class Processes(Expressions):
         outer.functions.append(function)
         return "fn", function
 
+    def meddler(self, outer):
+        """A function that only changes a variable."""
+        self.first_local = self.slots
+        variable = self.random.choice(self.writable(outer, *KINDS))
+        scope = Scope(outer.variables, effects=frozenset(["write"]), may_recur=self.has_cycles)
+        change = self.rearrangement if variable.kind == "shelf" else self.assignment
+        function = Function(f"f{len(outer.functions)}", [], effects=scope.effects)
+        function.body = [change(variable, scope), ("return", self.leaf(scope))]
+        self.first_local = 0
+        outer.functions.append(function)
+        return "fn", function
+
+    def tangle(self, scope):
+        """Several values in one statement, to be kept while the later ones are evaluated."""
+        def later():
+            meddling = self.apply(self.random.choice(scope.functions[:2]), scope, 1)
+            other = self.draw(scope.pure(), 0, scope) if self.odds(0.7) else self.leaf(scope)
+            return "+", *self.random.sample([meddling, other], 2)
+
+        variables = [self.new_variable("integer") for _ in range(3)]
+        values = [self.leaf(scope), later(), self.integer(scope, 1)]
+        statement = "var", variables, values
+        if self.odds(0.4):
+            item, stride = variables.pop(), ("+", ("%", later(), number(2)), number(1))
+            count = "update", "+", name(variables[0]), number(1)
+            statement = "for", item, span(number(-2), values[0], stride), [count]
+            scope.variables += variables
+            return [declared(variable, number(0)) for variable in variables] + [statement]
+        scope.variables += variables
+        return [statement]
+
     def fixed(self, scope, may_read):
         variable = self.new_variable("integer", is_fixed=True, is_read_only=True)
         scope.variables.append(variable)
@@ -321,9 +359,10 @@ class Processes(Expressions):
         opening += [self.declaration(scope) for _ in range(self.random.randint(1, 3))]
         opening += [self.tally(scope) for _ in range(self.random.choice([0, 1, 1, 2]))]
         scope.effects |= {"draw", "leave"} | ({"decide"} if self.has_decisions else set())
+        opening += [self.meddler(scope) for _ in range(2 * self.is_tangled)]
         opening += [self.function(scope) for _ in range(self.random.choice([0, 1, 1, 2, 3]))]
-        rest = []
-        for _ in range(self.random.randint(2, 6)):
+        rest = self.tangle(scope) if self.is_tangled else []
+        for _ in range(self.random.randint(0, 2) if self.is_tangled else self.random.randint(2, 6)):
             if self.odds(0.12):
                 rest.append(self.tally(scope) if self.odds(0.6) else self.fixed(scope, False))
             self.extend(rest, scope, 2)

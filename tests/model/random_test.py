@@ -157,7 +157,7 @@ class Trial:
 
     def run(self, *arguments):
         self.tally["runs"] += 1
-        command = [self.probity, *map(str, arguments), "--timeout", "100"]
+        command = [self.probity, *map(str, arguments), "--max-states", "3e6", "--timeout", "100"]
         self.last = subprocess.run(command, capture_output=True, text=True)
         return self.last.returncode, self.last.stdout
 

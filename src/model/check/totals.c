@@ -88,6 +88,22 @@ static pb_node *gain_term(pb_node *assignment)
     return find_self_term(value, target);
 }
 
+/* For a write that follows this many indices, and may set the bounds of what they lead to. */
+static void note_shaping(usage *usages, const pb_symbol *symbol, size_t indices)
+{
+    if (symbol->top_level && symbol->declaration && indices + 2 < symbol->declaration->count)
+        usages[symbol->number].rows_replaced = true;
+}
+
+/* An empty row takes the bounds that are read. */
+static void note_read_item(usage *usages, const pb_node *item)
+{
+    size_t indices = 0;
+    while (indices + 2 < item->count && !pb_subscript_range(item->child[indices + 1]))
+        indices++;
+    note_shaping(usages, item->child[0]->symbol, indices);
+}
+
 static void scan_write(usage *usages, const pb_node *statement, pb_node *target, bool is_gain)
 {
     pb_symbol *symbol = pb_root_symbol(target);
@@ -97,9 +113,7 @@ static void scan_write(usage *usages, const pb_node *statement, pb_node *target,
         use_as_total(usages, target, pb_index_count(target))->gains = true;
         return;
     }
-    if (symbol->top_level && symbol->declaration &&
-        pb_index_count(target) + 2 < symbol->declaration->count)
-        usages[symbol->number].rows_replaced = true;
+    note_shaping(usages, symbol, pb_index_count(target));
     if (statement->late)
         keep(symbol, statement);
     scan_indices(usages, target);
@@ -177,6 +191,8 @@ static void scan(usage *usages, pb_node *node)
 {
     if (!node || node->self_term)
         return;
+    if (node->kind == PB_NODE_READ_ITEM)
+        note_read_item(usages, node);
     const pb_node *measured =
         pb_calls(node, PB_BUILTIN_FOLD, PB_FOLD_LENGTH) ? node->child[0] : NULL;
     if (node->kind == PB_NODE_NAME && node->late) {

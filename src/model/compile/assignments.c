@@ -92,7 +92,7 @@ static void push_values(pb_compiler *c, const pb_node *node)
         for (size_t i = 0; i < values->count; i++) {
             pb_register value = pb_compile_value(c, values->child[i]);
             bool stored_at_once = values->count == 1 && !(targets->effects & PB_WRITES);
-            pb_push_operand(c, stored_at_once ? value : pb_hold(c, node, value));
+            pb_push_operand(c, stored_at_once ? value : pb_hold(c, node, values->child[i], value));
         }
         return;
     }

@@ -90,7 +90,7 @@ static void bind_parameters(pb_compiler *c, const pb_node *call)
         pb_register argument = pb_compile_value(c, call->child[i]);
         pb_push_operand(c, definition->child[i]->symbol->assigned
                                ? pb_copy(c, call->child[i], argument)
-                               : pb_hold(c, call, argument));
+                               : pb_hold(c, call, call->child[i], argument));
     }
     for (size_t i = 0; i < call->count && !pb_failed(c->ctx); i++) {
         const pb_node *parameter = definition->child[i];

@@ -76,14 +76,17 @@ void pb_emit_move(pb_compiler *c, const pb_node *node, pb_register to, pb_regist
 /* A register that may be changed, and that starts with the value of `from`. */
 pb_register pb_copy(pb_compiler *c, const pb_node *node, pb_register from);
 
-/* A register that keeps the present value of `reg` while the code of `during` runs. */
-pb_register pb_hold(pb_compiler *c, const pb_node *during, pb_register reg);
+/* A register that keeps the value of `operand`, now in `reg`, while the rest of `during` runs. */
+pb_register pb_hold(pb_compiler *c, const pb_node *during, const pb_node *operand, pb_register reg);
 
 /* Lets go of a copy of an array, so that the original can be changed in place again. */
 void pb_emit_drop(pb_compiler *c, const pb_node *node, pb_register copy);
 
 /* expressions.c */
 pb_register pb_compile_value(pb_compiler *c, const pb_node *node);
+
+/* A value that stays as it is while the rest of `during` runs. */
+pb_register pb_compile_held(pb_compiler *c, const pb_node *during, const pb_node *node);
 
 /* A value that the effects of its parent's other children cannot change. */
 pb_register pb_compile_operand(pb_compiler *c, const pb_node *parent, const pb_node *node);

@@ -185,7 +185,7 @@ pb_register pb_copy(pb_compiler *c, const pb_node *node, pb_register from)
     return copy;
 }
 
-pb_register pb_hold(pb_compiler *c, const pb_node *during, pb_register reg)
+pb_register pb_hold(pb_compiler *c, const pb_node *during, const pb_node *operand, pb_register reg)
 {
     if (reg <= 0)
         return reg;
@@ -197,7 +197,7 @@ pb_register pb_hold(pb_compiler *c, const pb_node *during, pb_register reg)
     bool may_change = symbol && symbol->assigned &&
                       (symbol->top_level ? during->effects & PB_WRITES : is_statement);
     /* A copy of an array that no late code writes would only swell the states. */
-    if (may_change && symbol->top_level && !symbol->varies && during->child[0]->late)
+    if (may_change && symbol->top_level && !symbol->varies && operand->late)
         return reg;
     return may_change ? pb_copy(c, during, reg) : reg;
 }

@@ -5,10 +5,15 @@
 /* A range of constants up to this long becomes a constant list where a list is needed. */
 enum { LONGEST_CONSTANT_RANGE = 256 };
 
+pb_register pb_compile_held(pb_compiler *c, const pb_node *during, const pb_node *node)
+{
+    return pb_hold(c, during, node, pb_compile_value(c, node));
+}
+
 pb_register pb_compile_operand(pb_compiler *c, const pb_node *parent, const pb_node *node)
 {
-    pb_register reg = pb_compile_value(c, node);
-    return parent->effects & PB_WRITES ? pb_hold(c, parent, reg) : reg;
+    return parent->effects & PB_WRITES ? pb_compile_held(c, parent, node)
+                                       : pb_compile_value(c, node);
 }
 
 pb_list pb_compile_operands(pb_compiler *c, const pb_node *parent, size_t first)
@@ -38,7 +43,7 @@ pb_instruction pb_compile_indices(pb_compiler *c, const pb_node *parent, const p
 {
     size_t depth = c->stack.count;
     for (size_t i = 1; i <= pb_index_count(place); i++)
-        pb_push_operand(c, pb_hold(c, parent, pb_compile_value(c, place->child[i])));
+        pb_push_operand(c, pb_compile_held(c, parent, place->child[i]));
     pb_instruction instruction = {0};
     pb_pop_indices(c, &instruction, depth);
     return instruction;

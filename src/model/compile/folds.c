@@ -137,7 +137,7 @@ static void compare_value(pb_compiler *c, const pb_node *value, void *data)
 pb_register pb_compile_membership(pb_compiler *c, const pb_node *node)
 {
     const pb_node *sequence = node->child[1];
-    pb_instruction test = {.x = pb_hold(c, node, pb_compile_value(c, node->child[0]))};
+    pb_instruction test = {.x = pb_compile_held(c, node, node->child[0])};
     if (sequence->kind == PB_NODE_GENERATOR) {
         folding f = {.node = node, .sought = test.x, .result = pb_copy(c, node, pb_integer(c, 0))};
         pb_compile_generator(c, sequence, compare_value, &f);

@@ -31,12 +31,12 @@ void pb_begin_repeat(pb_compiler *c, pb_loop *loop, const pb_node *node, pb_regi
 static void begin_range(pb_compiler *c, pb_loop *loop, const pb_node *node, const pb_node *range)
 {
     pb_register item = pb_copy(c, range, pb_compile_value(c, range->child[0]));
-    pb_register bound = pb_hold(c, node, pb_compile_value(c, range->child[1]));
+    pb_register bound = pb_compile_held(c, node, range->child[1]);
     if (!range->child[2]) {
         pb_begin_count(c, loop, node, item, bound);
         return;
     }
-    pb_register stride = pb_hold(c, node, pb_compile_value(c, range->child[2]));
+    pb_register stride = pb_compile_held(c, node, range->child[2]);
     size_t depth = c->stack.count;
     pb_push_operand(c, item);
     pb_push_operand(c, bound);
@@ -53,7 +53,8 @@ void pb_begin_each(pb_compiler *c, pb_loop *loop, const pb_node *node, const pb_
         begin_range(c, loop, node, sequence);
         return;
     }
-    pb_register original = pb_compile_value(c, sequence), array = pb_hold(c, node, original);
+    pb_register original = pb_compile_value(c, sequence);
+    pb_register array = pb_hold(c, node, sequence, original);
     pb_register length = pb_emit_number(c, sequence, PB_OP_LENGTH, array, 0);
     pb_begin_count(c, loop, node, pb_copy(c, sequence, pb_integer(c, 1)), length);
     pb_instruction item = {.operation = PB_OP_ITEM, .x = array, .y = loop->item};

@@ -122,8 +122,8 @@ static void read_range(pb_compiler *c, reading *r, size_t subscript, size_t rang
 {
     pb_node *node = r->node->child[subscript];
     const pb_node *range = pb_subscript_range(node);
-    pb_register first = pb_hold(c, r->node, pb_compile_value(c, range->child[0]));
-    pb_register last = pb_hold(c, r->node, pb_compile_value(c, range->child[1]));
+    pb_register first = pb_compile_held(c, r->node, range->child[0]);
+    pb_register last = pb_compile_held(c, r->node, range->child[1]);
     bool innermost = subscript + 2 == r->node->count;
     shape_if_empty(c, r, first, last, !innermost);
     pb_instruction length = {.operation = PB_OP_RANGE_LENGTH,
@@ -163,7 +163,7 @@ static void read_subscripts(pb_compiler *c, reading *r, size_t subscript, size_t
     } else if (pb_subscript_range(r->node->child[subscript])) {
         read_range(c, r, subscript, ranges_done);
     } else {
-        pb_push_operand(c, pb_hold(c, r->node, pb_compile_value(c, r->node->child[subscript])));
+        pb_push_operand(c, pb_compile_held(c, r->node, r->node->child[subscript]));
         read_subscripts(c, r, subscript + 1, ranges_done);
         c->stack.count -= c->stack.count > r->depth;
     }

@@ -35,6 +35,11 @@ static const fmpz ONE = 1;
 
 static bool follow(pb_expander *e, path p);
 
+static inline bool keep_count(pb_machine *m)
+{
+    return m->calc.steps - m->spent < SPEND_INTERVAL || pb_machine_spend(m);
+}
+
 static inline bool add_packed_edge(pb_expander *e, size_t start, const path *p)
 {
     pb_machine *m = &e->machine;
@@ -47,8 +52,7 @@ static inline bool add_packed_edge(pb_expander *e, size_t start, const path *p)
     pb_passage passage = {p->numerator, p->denominator, m->gains.items, m->gains.count};
     m->calc.steps += OUTCOME_STEPS;
     e->latest_branchings = p->branchings;
-    return pb_draft_add_edge(draft, start, &passage, m->calc.heap.ctx) &&
-           (m->calc.steps - m->spent < SPEND_INTERVAL || pb_machine_spend(m));
+    return pb_draft_add_edge(draft, start, &passage, m->calc.heap.ctx) && keep_count(m);
 }
 
 static inline bool add_edge(pb_expander *e, uint32_t place, const path *p)
@@ -270,6 +274,9 @@ static bool follow(pb_expander *e, path p)
                        : branch(e, &p, outcomes);
         give_outcome(m, outcomes->is_range ? pb_small(outcomes->first)
                                            : outcomes->listed.items->value);
+        m->calc.steps += OUTCOME_STEPS;
+        if (!keep_count(m))
+            return false;
     }
 }
 

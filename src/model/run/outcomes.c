@@ -272,6 +272,10 @@ static bool find_sum(pb_outcomes *outcomes, pb_machine *m, const pb_instruction 
     double bits = (double)trials * (double)(fmpz_poly_max_bits(law) + FLINT_BIT_COUNT(law->length));
     ok = ok && pb_expect_memory(COPIES * count * (bits / 8 + sizeof(fmpz)), "this draw",
                                 m->calc.heap.ctx);
+    if (ok) {
+        m->calc.steps += (uint64_t)(count * (bits / FLINT_BITS + 1));
+        ok = pb_machine_spend(m);
+    }
     if (ok)
         fmpz_poly_pow(law, law, (ulong)trials);
     for (slong i = 0; ok && i < law->length; i++)
