@@ -145,6 +145,17 @@ static inline bool pb_is_draw(pb_operation operation)
     return operation >= PB_OP_UNIFORM && operation <= PB_OP_OPPOSE;
 }
 
+static inline bool pb_jumps(pb_operation operation)
+{
+    return operation >= PB_OP_JUMP && operation <= PB_OP_LOOP;
+}
+
+static inline bool pb_falls_through(pb_operation operation)
+{
+    return operation != PB_OP_JUMP && operation != PB_OP_LOOP && operation != PB_OP_RETURN &&
+           operation != PB_OP_END && operation != PB_OP_DISCARD && operation != PB_OP_NO_MORE_CASES;
+}
+
 static inline bool pb_is_decision(pb_operation operation)
 {
     return operation == PB_OP_CHOOSE || operation == PB_OP_OPPOSE;

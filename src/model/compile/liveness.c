@@ -18,17 +18,6 @@ typedef struct {
     pb_context *ctx;
 } analysis;
 
-static bool jumps(pb_operation operation)
-{
-    return operation >= PB_OP_JUMP && operation <= PB_OP_LOOP;
-}
-
-static bool falls_through(pb_operation operation)
-{
-    return operation != PB_OP_JUMP && operation != PB_OP_LOOP && operation != PB_OP_END &&
-           operation != PB_OP_DISCARD && operation != PB_OP_NO_MORE_CASES;
-}
-
 static bool reads_own_result(pb_operation operation)
 {
     return (operation >= PB_OP_STORE && operation <= PB_OP_REMOVE) || operation == PB_OP_COUNT_UP ||
@@ -64,8 +53,8 @@ static void find_late_instructions(analysis *a)
         for (size_t i = 0; i + 1 < a->size; i++) {
             if (!a->late[i] && !pb_is_draw(code[i].operation))
                 continue;
-            a->late[i + 1] |= falls_through(code[i].operation);
-            if (jumps(code[i].operation) && !a->late[code[i].jump]) {
+            a->late[i + 1] |= pb_falls_through(code[i].operation);
+            if (pb_jumps(code[i].operation) && !a->late[code[i].jump]) {
                 a->late[code[i].jump] = true;
                 grew |= code[i].jump <= i;
             }
@@ -199,9 +188,9 @@ static bool sweep(analysis *a, bool recording)
     bool grew = false;
     for (size_t at = a->size; at-- > 0 && !pb_failed(a->ctx);) {
         const pb_instruction *in = &a->program->code.items[at];
-        if (!falls_through(in->operation))
+        if (!pb_falls_through(in->operation))
             memset(a->live, 0, a->words * sizeof *a->live);
-        for (size_t word = 0; jumps(in->operation) && word < a->words; word++)
+        for (size_t word = 0; pb_jumps(in->operation) && word < a->words; word++)
             a->live[word] |= set_at(a, in->jump)[word];
         if (recording)
             record(a, (uint32_t)at);
@@ -221,7 +210,7 @@ static size_t number_places(analysis *a)
     size_t targets = 0, places = PB_FIRST_PLACE;
     for (size_t at = 0; at < a->size; at++) {
         pb_instruction *in = &a->program->code.items[at];
-        if (jumps(in->operation) && !a->set_of[in->jump])
+        if (pb_jumps(in->operation) && !a->set_of[in->jump])
             a->set_of[in->jump] = (uint32_t)++targets;
         if (selects_arm(in) && !a->set_of[at + 2])
             a->set_of[at + 2] = (uint32_t)++targets;

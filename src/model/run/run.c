@@ -20,6 +20,47 @@ static bool count_cases(uint64_t *count, const pb_program *program, pb_reader *r
     return ok;
 }
 
+typedef struct {
+    bool *seen;
+    uint32_t *waiting;
+    size_t count;
+} code_walk;
+
+static void reach(code_walk *walk, uint32_t instruction)
+{
+    if (!walk->seen[instruction])
+        walk->waiting[walk->count++] = instruction;
+    walk->seen[instruction] = true;
+}
+
+/* The output reads fixed variables as the prelude leaves them. Where that is somewhere in a loop
+ * that never ends, a variable that could still be written has no final value. */
+static bool unset_unsettled(pb_machine *m, pb_context *ctx)
+{
+    const pb_program *program = m->program;
+    size_t size = program->code.count;
+    code_walk walk = {PB_NEW(bool, size, ctx), PB_NEW(uint32_t, size, ctx), 0};
+    bool ok = walk.seen && walk.waiting;
+    if (ok)
+        reach(&walk, m->next);
+    while (walk.count) {
+        uint32_t at = walk.waiting[--walk.count];
+        const pb_instruction *in = &program->code.items[at];
+        const pb_register_info *written = &program->registers.items[in->out];
+        if (in->out && !written->varies && written->symbol && !written->symbol->is_total)
+            pb_set_register(m, in->out, PB_UNSET);
+        if (pb_falls_through(in->operation))
+            reach(&walk, at + 1);
+        if (pb_jumps(in->operation))
+            reach(&walk, in->jump);
+        if (in->operation == PB_OP_CALL)
+            reach(&walk, program->routines.items[in->detail].entry);
+    }
+    pb_free(walk.seen, ctx);
+    pb_free(walk.waiting, ctx);
+    return ok;
+}
+
 /* Runs the prelude. `is_case` is false if it reads the mark that ends the cases. */
 static bool start(pb_run *run, bool *is_case, pb_reader *reader, pb_context *ctx)
 {
@@ -35,6 +76,8 @@ static bool start(pb_run *run, bool *is_case, pb_reader *reader, pb_context *ctx
     *is_case = in->operation != PB_OP_NO_MORE_CASES;
     if (halt == PB_HALT_FAILED || !pb_pack_state(&run->start, m, pb_halting_place(m, halt)))
         return pb_report_fault(m, NULL, PB_NO_STATE);
+    if (halt == PB_HALT_ENDLESS && !unset_unsettled(m, ctx))
+        return false;
     for (size_t i = 0; i < program->registers.count; i++)
         pb_freeze(m->registers[i]);
     m->calc.steps += program->registers.count;

@@ -21,7 +21,8 @@ void pb_complain(pb_calculator *calc, pb_failure fault, const char *format, ...)
 bool pb_refuse_value(pb_calculator *calc, pb_value value, const char *wanted)
 {
     if (value == PB_UNSET)
-        return PB_COMPLAIN(calc, "this uses a variable whose declaration has not run");
+        return PB_COMPLAIN(calc, "this uses a variable whose declaration has not run, or which "
+                                 "waits on a loop that never ends");
     return PB_COMPLAIN(calc, "%s is needed here, not %s%s", wanted,
                        pb_is_array(value) ? "the array " : "", pb_show(value).text);
 }
