@@ -21,6 +21,11 @@ static uint64_t resource_limit(int resource)
     return limit.rlim_cur;
 }
 
+static uint64_t address_space(void)
+{
+    return least(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA));
+}
+
 static uint64_t number_in_file(const char *path)
 {
     FILE *file = fopen(path, "r");
@@ -33,21 +38,21 @@ static uint64_t number_in_file(const char *path)
 }
 
 /* A limit on any ancestor of `group` applies too. */
-static uint64_t group_limit(const char *root, char *group, const char *file)
+static uint64_t group_limit(const char *root, const char *controller, char *group, const char *file)
 {
     uint64_t limit = UINT64_MAX;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         char path[2 * PATH_MAX];
         *end = '\0';
-        snprintf(path, sizeof path, "%s%s/%s", root, group, file);
+        snprintf(path, sizeof path, "%s%s%s/%s", root, controller, group, file);
         limit = least(limit, number_in_file(path));
     }
     return limit;
 }
 
-static uint64_t control_group_limit(void)
+uint64_t pb_control_group_memory(const char *memberships, const char *root)
 {
-    FILE *groups = fopen("/proc/self/cgroup", "r");
+    FILE *groups = fopen(memberships, "r");
     if (!groups)
         return UINT64_MAX;
     uint64_t limit = UINT64_MAX;
@@ -56,11 +61,10 @@ static uint64_t control_group_limit(void)
         line[strcspn(line, "\n")] = '\0';
         char *version_1 = strstr(line, ":memory:");
         if (version_1)
-            limit =
-                least(limit, group_limit("/sys/fs/cgroup/memory", strchr(version_1 + 1, ':') + 1,
-                                         "memory.limit_in_bytes"));
+            limit = least(limit, group_limit(root, "/memory", strchr(version_1 + 1, ':') + 1,
+                                             "memory.limit_in_bytes"));
         else if (strncmp(line, "0::", 3) == 0)
-            limit = least(limit, group_limit("/sys/fs/cgroup", line + 3, "memory.max"));
+            limit = least(limit, group_limit(root, "", line + 3, "memory.max"));
     }
     fclose(groups);
     return limit;
@@ -70,8 +74,15 @@ uint64_t pb_machine_memory(void)
 {
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     uint64_t memory = pages > 0 ? (uint64_t)pages * (uint64_t)page_size : UINT64_MAX;
-    memory = least(memory, least(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
-    return least(memory, control_group_limit());
+    memory = least(memory, address_space());
+    return least(memory, pb_control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+/* Besides its stack, a thread gets a heap from glibc, which is reserved 64 MiB at a time. Together
+ * they may take half of the third that the default budget leaves. */
+uint64_t pb_machine_room_for_threads(void)
+{
+    return address_space() / 6 / (PB_THREAD_STACK + (64 << 20));
 }
 
 unsigned pb_machine_cores(void)

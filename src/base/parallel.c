@@ -2,6 +2,8 @@
 
 #include <flint/flint.h>
 
+#include "base/machine.h"
+
 typedef struct {
     size_t count;
     pb_task_fn *run;
@@ -31,15 +33,28 @@ static void *help(void *argument)
     return NULL;
 }
 
+/* Returns how many started. A thread that cannot be started only costs speed. */
+static size_t start_helpers(pthread_t *helpers, size_t wanted, task_queue *queue)
+{
+    /* The default stack follows `ulimit -s`, which judges raise to the whole memory limit. */
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return 0;
+    pthread_attr_setstacksize(&attributes, PB_THREAD_STACK);
+    size_t started = 0, room = pb_machine_room_for_threads();
+    while (started < PB_MIN(wanted, room) &&
+           pthread_create(&helpers[started], &attributes, help, queue) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 bool pb_run_tasks(size_t count, pb_task_fn *run, void *data, pb_context *ctx)
 {
     task_queue queue = {.count = count, .run = run, .data = data, .ctx = ctx, .workers = 1};
     pthread_t helpers[PB_MAX_THREADS];
-    size_t wanted = PB_MIN(count, ctx->limits.threads), started = 0;
-    /* A thread that cannot be started only costs speed. */
-    while (started + 1 < wanted && started < PB_COUNT(helpers) &&
-           pthread_create(&helpers[started], NULL, help, &queue) == 0)
-        started++;
+    size_t threads = PB_MIN(count, PB_MIN(ctx->limits.threads, PB_MAX_THREADS));
+    size_t started = threads > 1 ? start_helpers(helpers, threads - 1, &queue) : 0;
     drain(&queue, 0);
     while (started)
         pthread_join(helpers[--started], NULL);
