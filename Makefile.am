@@ -30,6 +30,7 @@ manual += docs/duel-race.md
 manual += docs/idioms.md
 manual += docs/language.md
 manual += docs/setting.md
+manual += docs/limits.md
 manual += docs/tutorial.md
 manual += docs/engine.md
 manual += docs/numbers.md

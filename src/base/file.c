@@ -70,29 +70,34 @@ bool pb_file_read(pb_text *text, pb_file_reader *reader, pb_context *ctx)
     return false;
 }
 
-static bool read_to_end(pb_text *text, pb_file_reader *reader, pb_context *ctx)
+static bool read_until(pb_text *text, pb_file_reader *reader, size_t enough, pb_context *ctx)
 {
     struct stat status;
     if (fstat(reader->descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-        !pb_expect_memory((double)status.st_size, "reading the file", ctx))
+        !pb_expect_memory((double)PB_MIN((size_t)status.st_size, enough), "reading the file", ctx))
         return false;
     for (;;) {
         size_t before = text->length;
         if (!pb_file_read(text, reader, ctx))
             return false;
-        if (text->length == before)
+        if (text->length == before || text->length >= enough)
             return true;
         if (!pb_spend(ctx, 0))
             return false;
     }
 }
 
-bool pb_read_file(pb_text *text, const char *path, pb_context *ctx)
+bool pb_read_file_start(pb_text *text, const char *path, size_t enough, pb_context *ctx)
 {
     pb_file_reader reader;
-    bool ok = pb_file_open(&reader, path, ctx) && read_to_end(text, &reader, ctx);
+    bool ok = pb_file_open(&reader, path, ctx) && read_until(text, &reader, enough, ctx);
     pb_file_close(&reader);
     return ok;
+}
+
+bool pb_read_file(pb_text *text, const char *path, pb_context *ctx)
+{
+    return pb_read_file_start(text, path, SIZE_MAX, ctx);
 }
 
 pb_encoding pb_marked_encoding(const char *bytes, size_t length)

@@ -11,7 +11,10 @@
 /* Appends the file's bytes as they are. The path "-" is standard input. */
 bool pb_read_file(pb_text *text, const char *path, pb_context *ctx);
 
-/* The same, a piece at a time. All zeros is a closed reader. */
+/* Stops once the text has `enough` bytes, or somewhat more. */
+bool pb_read_file_start(pb_text *text, const char *path, size_t enough, pb_context *ctx);
+
+/* A file read a piece at a time. All zeros is a closed reader. */
 typedef struct {
     const char *name;
     int descriptor;

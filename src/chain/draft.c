@@ -69,6 +69,20 @@ static bool rebuild_index(pb_draft *draft, size_t edge_count, pb_context *ctx)
     return true;
 }
 
+static pb_key reward(const pb_draft *draft, const pb_draft_edge *edge)
+{
+    return (pb_key){draft->keys.items + edge->offset + edge->key_length, edge->reward_length};
+}
+
+/* Edges with the same reward lead to different states. */
+static bool share_a_reward(const pb_draft *draft, const pb_draft_edge *row, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (!pb_key_equal(reward(draft, &row[i]), reward(draft, row)))
+            return false;
+    return true;
+}
+
 /* The row's edge that equals the candidate just past its end; the candidate itself if none does. */
 RARELY_CALLED static pb_draft_edge *find_equal(pb_draft *draft, pb_context *ctx)
 {
@@ -84,9 +98,15 @@ RARELY_CALLED static pb_draft_edge *find_equal(pb_draft *draft, pb_context *ctx)
     if (2 * count >= draft->index.count && !rebuild_index(draft, count, ctx))
         return NULL;
     uint32_t *slot = index_slot(draft, &row[count]);
-    if (!*slot)
-        *slot = (uint32_t)count + 1;
-    return &row[*slot - 1];
+    if (*slot)
+        return &row[*slot - 1];
+    /* One wide draw could fill the memory before any of its states is counted. */
+    if (count == PB_MAX(ctx->limits.states, FEW_EDGES) && share_a_reward(draft, row, count + 1)) {
+        pb_refuse_states(ctx);
+        return NULL;
+    }
+    *slot = (uint32_t)count + 1;
+    return &row[count];
 }
 
 static void widen_denominator(pb_draft *draft, const fmpz_t denominator)

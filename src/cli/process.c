@@ -86,9 +86,15 @@ static void on_alarm(int number)
     exit_at_limit(timeout_message);
 }
 
-static void handle_once(int number, void (*handler)(int))
+/* Unlike ignoring the signal, this is not passed on to a solution. */
+static void let_the_write_fail(int number)
 {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESETHAND};
+    (void)number;
+}
+
+static void handle(int number, void (*handler)(int), int flags)
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
     sigemptyset(&action.sa_mask);
     sigaction(number, &action, NULL);
 }
@@ -101,7 +107,7 @@ static void start_progress(pb_context *ctx)
     ctx->on_progress = show_progress;
     ctx->progress_data = ctx;
     if (signal(SIGINT, SIG_IGN) != SIG_IGN)
-        handle_once(SIGINT, on_interrupt);
+        handle(SIGINT, on_interrupt, SA_RESETHAND);
 }
 
 /* 0 stops the timer. */
@@ -116,7 +122,7 @@ static void start_timer(double seconds)
 {
     snprintf(timeout_message, sizeof timeout_message,
              "probity: no answer within the limit of %g s (--timeout raises it)\n", seconds);
-    handle_once(SIGALRM, on_alarm);
+    handle(SIGALRM, on_alarm, SA_RESETHAND);
     set_timer(seconds + TIMEOUT_GRACE_SECONDS);
 }
 
@@ -153,6 +159,7 @@ void pb_supervise(pb_context *ctx)
 {
     mp_set_memory_functions(allocate, reallocate_for_gmp, NULL);
     __flint_set_memory_functions(allocate, allocate_zeroed, reallocate, free);
+    handle(SIGXFSZ, let_the_write_fail, 0);
     start_progress(ctx);
     if (ctx->limits.seconds > 0)
         start_timer(ctx->limits.seconds);

@@ -1,4 +1,4 @@
-/* The fixed limits of the language. docs/language.md states them. */
+/* The fixed limits of the language. docs/limits.md states them. */
 #ifndef PB_MODEL_LIMITS_H
 #define PB_MODEL_LIMITS_H
 

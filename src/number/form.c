@@ -52,11 +52,11 @@ void pb_form_override_apply(pb_form *form, const pb_form *own, const pb_form_ove
     }
 }
 
-static bool refuse(const char *text, const char *rule, pb_context *ctx)
+static bool refuse(const char *text, pb_failure failure, const char *rule, pb_context *ctx)
 {
     pb_text shown = pb_text_empty(ctx);
     pb_text_excerpt(&shown, text, strlen(text), SHOWN_WIDTH);
-    pb_record_failure(ctx, PB_BAD_CALL, "'%s' is not a form: %s", pb_text_string(&shown), rule);
+    pb_record_failure(ctx, failure, "'%s' is not a form: %s", pb_text_string(&shown), rule);
     pb_text_clear(&shown);
     return false;
 }
@@ -75,7 +75,8 @@ static bool parse_modulus(pb_form *form, const char *text, const char *parameter
     if (!read_parameter(form->modulus, parameter, ctx))
         return false;
     return fmpz_cmp_si(form->modulus, 2) >= 0 ||
-           refuse(text, "the modulus must be an integer of 2 or more, as in mod:1000000007", ctx);
+           refuse(text, PB_BAD_CALL,
+                  "the modulus must be an integer of 2 or more, as in mod:1000000007", ctx);
 }
 
 static bool parse_digits(pb_form *form, const char *text, const char *parameter, pb_context *ctx)
@@ -88,7 +89,7 @@ static bool parse_digits(pb_form *form, const char *text, const char *parameter,
         char rule[100];
         snprintf(rule, sizeof rule, "the number of digits must be in %d..%d, as in %s:6", least,
                  PB_MAX_DIGITS, NAMES[form->kind]);
-        ok = refuse(text, rule, ctx);
+        ok = refuse(text, fmpz_cmp_si(digits, least) < 0 ? PB_BAD_CALL : PB_LIMIT_SIZE, rule, ctx);
     }
     if (ok)
         form->digits = fmpz_get_si(digits);
@@ -111,8 +112,8 @@ static bool parse_fresh(pb_form *form, const char *text, pb_context *ctx)
         if (kind == PB_FORM_DECIMAL || kind == PB_FORM_SIGNIFICANT)
             return parse_digits(form, text, parameter ? parameter : "", ctx);
     }
-    return refuse(text, "the forms are fraction, mod[:M], decimal[:N], significant:N and double",
-                  ctx);
+    return refuse(text, PB_BAD_CALL,
+                  "the forms are fraction, mod[:M], decimal[:N], significant:N and double", ctx);
 }
 
 bool pb_form_parse(pb_form *form, const char *text, pb_context *ctx)

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "model/limits.h"
 #include "model/run/text_reader.h"
 #include "problem/built_ins.h"
 #include "problem/route.h"
@@ -24,10 +25,21 @@ pb_problem *pb_problem_from_text(const char *name, const char *text, size_t leng
     return NULL;
 }
 
+/* Stops where even UTF-16 would be too long, since the path may be that of a huge input. */
+static bool read_model(pb_text *text, const char *path, pb_context *ctx)
+{
+    const size_t most = (size_t)2 * PB_MAX_SOURCE_BYTES + 2;
+    return pb_read_file_start(text, path, most + 1, ctx) &&
+           (text->length <= most ||
+            PB_FAIL(ctx, PB_LIMIT_SIZE, "%s passes the limit of %d bytes for a model", path,
+                    PB_MAX_SOURCE_BYTES)) &&
+           pb_decode_file(text, path, ctx);
+}
+
 static pb_problem *open_model(const char *path, pb_context *ctx)
 {
     pb_text text = pb_text_empty(ctx);
-    pb_problem *problem = pb_read_file(&text, path, ctx) && pb_decode_file(&text, path, ctx)
+    pb_problem *problem = read_model(&text, path, ctx)
                               ? pb_problem_from_text(path, pb_text_string(&text), text.length, ctx)
                               : NULL;
     pb_text_clear(&text);

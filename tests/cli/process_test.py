@@ -10,7 +10,6 @@ import unittest
 PROBITY = os.environ.get("PROBITY", "./probity")
 BOARD = "10 " + " ".join(f"{k} {k + 9}" for k in range(1, 11))
 LONG_CALL = [PROBITY, "solve", "frenzy", "-i", BOARD, "--threads", "1", "--max-work", "1e15"]
-SHORT_CALL = [PROBITY, "solve", "frenzy", "-i", "1 1 1"]
 ERASE_LINE = b"\r\x1b[K"
 
 
@@ -58,12 +57,6 @@ class ProcessTest(unittest.TestCase):
         model = os.path.join(os.path.dirname(__file__), "../../models/craps.prob")
         process = self.start([PROBITY, "solve", model], stdin=silent, stdout=subprocess.PIPE)
         self.assertIn(b"244/495", process.communicate(timeout=60)[0])
-
-    def test_a_closed_pipe_is_not_a_success(self):
-        reading, writing = os.pipe()
-        os.close(reading)
-        self.open_ends([writing])
-        self.assertEqual(self.start(SHORT_CALL, stdout=writing).wait(60), -signal.SIGPIPE)
 
 
 if __name__ == "__main__":

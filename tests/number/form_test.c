@@ -80,7 +80,7 @@ static void bad_and_missing_forms_are_refused(void **state)
         {"1", "mod:1", PB_BAD_CALL, "2 or more"},
         {"1", "mod:", PB_BAD_CALL, "2 or more"},
         {"1", "decimal:-1", PB_BAD_CALL, "0..10000000"},
-        {"1", "decimal:99999999999999999999999", PB_BAD_CALL, "0..10000000"},
+        {"1", "decimal:99999999999999999999999", PB_LIMIT_SIZE, "0..10000000"},
         {"1", "significant", PB_BAD_CALL, "1..10000000"},
         {"1", "significant:0", PB_BAD_CALL, "1..10000000"},
     };

@@ -231,10 +231,14 @@ static bool parse_number(fmpq_t number, const pb_text_reader *r, token t, pb_con
 {
     if (pb_parse_number(number, r->text + t.start, t.end - t.start, ctx))
         return true;
-    char reason[PB_MESSAGE_SIZE];
-    memcpy(reason, ctx->message, sizeof reason);
-    if (pb_recover(ctx, PB_BAD_INPUT) || pb_recover(ctx, PB_LIMIT_SIZE))
-        reject(r, t, "for $n, $d", reason, ctx);
+    pb_failure failure = ctx->failure;
+    pb_text reason = pb_text_empty(ctx);
+    if (failure == PB_BAD_INPUT || failure == PB_LIMIT_SIZE) {
+        compose(&reason, r, t, "for $n, $d", ctx->message);
+        pb_recover(ctx, failure);
+        pb_record_failure(ctx, failure, "%s", pb_text_string(&reason));
+    }
+    pb_text_clear(&reason);
     return false;
 }
 
@@ -271,7 +275,7 @@ static bool read_number(fmpq_t number, pb_reader *self, const pb_request *reques
                       "the value $v of $n has a narrow space, like a thousands separator; remove "
                       "it, or put a plain space between two numbers",
                       "", ctx);
-    if (!parse_number(number, r, t, ctx) || (r->strict && !check_spelling(r, t, ctx)))
+    if ((r->strict && !check_spelling(r, t, ctx)) || !parse_number(number, r, t, ctx))
         return false;
     if (request->low &&
         (fmpq_cmp(number, request->low) < 0 || fmpq_cmp(number, request->high) > 0)) {
