@@ -8,6 +8,7 @@ enum {
     CORNERS = 3,
     EQUAL_GROWTH = PB_FULL_GROWTH / 4,
     SHRINKING_TRIES = 8,
+    GROWTH_PER_TRY = 24,
     REPEAT_TRIES = 64, /* for one number, before it is left out */
     MOST_MISSES = 8,   /* numbers left out in a row, before the inputs count as used up */
 };
@@ -174,8 +175,10 @@ bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *gener
     unsigned growth = growth_of(generator, number);
     for (size_t i = 0; i < try && i < SHRINKING_TRIES; i++)
         growth = growth * 3 / 4;
+    /* The small inputs may be used up, and the large ones past a limit. */
     if (try > SHRINKING_TRIES)
-        growth = (unsigned)pb_random_below(&random, PB_FULL_GROWTH + 1);
+        growth =
+            (unsigned)pb_random_below(&random, PB_MIN(try * GROWTH_PER_TRY, PB_FULL_GROWTH) + 1);
     return draw(sample, found, generator, kind, growth, random, ctx);
 }
 

@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "judge/generator.h"
 
-enum { MOST_ROUNDS = 64, MOST_LIMITS_MET = 8, INPUT_WIDTH = 100 };
+enum { MOST_ROUNDS = 64, MOST_LIMITS_MET = 12, INPUT_WIDTH = 100 };
 
 /* Workers divide the memory. One whose share is too small waits until it can have all. */
 typedef struct {
