@@ -245,8 +245,10 @@ static void advise_on_printing(pb_text *out, const pb_audit *audit)
                        plural((size_t)format->digits));
     pb_figure limit = pb_judged_limit(form);
     if (!audit->summaries[PB_BY_PRINTING].counts.failed) {
-        pb_text_format(out, ", which costs up to %s.",
-                       pb_show_figure(audit->summaries[PB_BY_PRINTING].worst.of[PB_JUDGED]).text);
+        pb_figure cost = audit->summaries[PB_BY_PRINTING].worst.of[PB_JUDGED];
+        if (cost)
+            pb_text_format(out, ", which costs up to %s", pb_show_figure(cost).text);
+        pb_text_add(out, ".");
         return;
     }
     pb_text_add(out, ", too few even for the true values.");
@@ -268,9 +270,10 @@ static void advise_on_errors(pb_text *out, const pb_audit *audit)
         pb_text_add(out, ".");
         add_example(out, audit, PB_BY_SOLUTION);
     } else {
+        pb_figure worst = whole->worst.of[PB_JUDGED];
         pb_text_format(out, "The solution %s on every answer that it gives; its worst error is %s.",
                        pb_has_tolerance(audit->form) ? "meets the tolerance" : "is right",
-                       pb_show_figure(whole->worst.of[PB_JUDGED]).text);
+                       worst ? pb_show_figure(worst).text : "0 or too small to measure");
     }
     pb_text_add(out, "\n");
     if (!audit->format.decimals)
@@ -321,12 +324,15 @@ static void advise_on_reach(pb_text *out, const pb_audit *audit)
     if (!replaced && !audit->left_out)
         return;
     size_t count = replaced + audit->left_out;
-    pb_text_format(
-        out,
-        "%zu generated input%s too much work or had no answer, and smaller ones stand in "
-        "for %zu. Larger inputs may have larger errors; --max-work raises the work for "
-        "each.\n",
-        count, count == 1 ? " was" : "s were", replaced);
+    pb_text_format(out,
+                   "%zu generated input%s took too much work or had no answer, and gave way to ",
+                   count, plural(count));
+    if (audit->left_out)
+        pb_text_format(out, "%zu smaller one%s.", replaced, plural(replaced));
+    else
+        pb_text_add(out, count == 1 ? "a smaller one." : "smaller ones.");
+    pb_text_add(out,
+                " Larger inputs may have larger errors; --max-work raises the work for each.\n");
 }
 
 void pb_advise(pb_text *out, const pb_audit *audit)

@@ -32,6 +32,7 @@ static const char STYLE[] =
     "figure > svg { display: block; width: 100% }\n"
     "text { fill: var(--soft); font-size: 12px } .count { fill: var(--ink) }\n"
     ".grid { stroke: var(--rule) } .points { fill-opacity: .75 }\n"
+    ".points[data-way=solution] { stroke: var(--way0); stroke-width: 4 }\n"
     ".limit path { stroke: var(--bad); stroke-width: 1.5; stroke-dasharray: 6 4 }\n"
     ".limit text { fill: var(--bad); stroke: var(--paper); stroke-width: 4; paint-order: stroke }\n"
     ".way0 { fill: var(--way0) } .way1 { fill: var(--way1) }\n"
@@ -144,6 +145,8 @@ static void list_worst_inputs(pb_text *cells, const pb_audit *audit)
         size_t count = pb_find_worst_inputs(worst, wanted, audit, way);
         for (size_t i = 0; audit->summaries[way].applies && i < count; i++) {
             const pb_trial *trial = worst[i]->trials + way;
+            if (!trial->worst.of[PB_JUDGED] && !trial->counts.failed)
+                break;
             pb_text_format(cells, "%s\t", pb_way_table[way].name);
             list_place(cells, trial->place, worst[i]);
             pb_text_format(cells, "%s\t%s\t%s\n", pb_show_figure(trial->worst.of[PB_JUDGED]).text,
