@@ -1,5 +1,6 @@
 #include "audit/recurrence.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { COMPONENTS_PER_CHECK = 1 << 12, LEAST_SWEEPS = 1000, MOST_SWEEPS = 1000000 };
