@@ -322,6 +322,13 @@ class Expressions:
             return call("shuffled", array)
         return call(self.random.choice(["sorted", "reversed"]), array)
 
+    def sample(self, scope, depth):
+        scope.used.add("draw")
+        pool = call("concat", self.filled_array(scope, depth), ("list", [self.constant()]))
+        if self.odds(0.4):
+            return call("shuffled", pool)
+        return call("sample", pool, self.from_on(1, 2, scope, 0))
+
     def filled_array(self, scope, depth):
         def listed():
             count = self.random.randint(1, 3)
@@ -329,11 +336,6 @@ class Expressions:
 
         def joined():
             return call("concat", self.array(scope, depth - 1), self.filled_array(scope, 0))
-
-        def sampled():
-            scope.used.add("draw")
-            pool = call("concat", self.filled_array(scope, depth - 1), ("list", [self.constant()]))
-            return call("sample", pool, self.from_on(1, 2, scope, 0))
 
         variables, deep = self.readable(scope, "array", "list", "grid", "shelf"), depth > 0
 
@@ -348,5 +350,5 @@ class Expressions:
             (deep, lambda: ("collect", self.generator(scope, depth - 1, is_filled=True))),
             (2 * deep, lambda: self.reordered(self.filled_array(scope, depth - 1), scope)),
             (deep, joined),
-            (deep * ("draw" in scope.effects), sampled),
+            ("draw" in scope.effects, lambda: self.sample(scope, depth - 1)),
         )

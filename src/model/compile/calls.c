@@ -18,7 +18,8 @@ static pb_register compile_reordering(pb_compiler *c, const pb_node *call, pb_op
     if (operation == PB_OP_SORT && sequence->kind == PB_NODE_GENERATOR &&
         sequence->effects & PB_BRANCHES)
         return pb_compile_collection(c, sequence, PB_OP_INSERT);
-    pb_instruction reorder = {.operation = operation, .x = pb_compile_value(c, sequence)};
+    pb_instruction reorder = {.operation = operation};
+    reorder.x = (operation == PB_OP_SORT ? pb_compile_unordered : pb_compile_value)(c, sequence);
     return pb_emit_value(c, call, reorder, pb_dimensions_of(c, reorder.x));
 }
 

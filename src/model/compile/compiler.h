@@ -132,6 +132,12 @@ pb_register pb_compile_sample(pb_compiler *c, const pb_node *call);
 pb_register pb_compile_decision(pb_compiler *c, const pb_node *call);
 bool pb_is_uniform(const pb_node *node);
 
+/* For a use that ignores the order of the items, so that a sample's orders need no states. */
+pb_register pb_compile_unordered(pb_compiler *c, const pb_node *sequence);
+
+/* Begins a loop over a sample that draws each item only at its turn, if that comes to the same. */
+bool pb_begin_dealing(pb_compiler *c, pb_loop *loop, const pb_node *node, const pb_node *sequence);
+
 /* Compiles the bounds of a call of `uniform`; the caller emits the result. */
 pb_instruction pb_prepare_uniform(pb_compiler *c, const pb_node *call, pb_uniform_use use);
 pb_register pb_emit_shifted(pb_compiler *c, const pb_node *call, pb_instruction uniform,

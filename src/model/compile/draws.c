@@ -44,35 +44,73 @@ pb_register pb_compile_decision(pb_compiler *c, const pb_node *call)
     return emit_selection(c, call, decision);
 }
 
-/* `sample` and `shuffled` pick one item at a time. The pool is sorted, so that equal items make one
- * outcome and equal pools merge. */
-pb_register pb_compile_sample(pb_compiler *c, const pb_node *call)
-{
-    pb_register items = pb_compile_operand(c, call, call->child[0]);
-    pb_dimensions dimensions = pb_dimensions_of(c, items);
-    bool shuffles = call->count == 1;
-    pb_register wanted = shuffles ? pb_emit_number(c, call, PB_OP_LENGTH, items, 0)
-                                  : pb_compile_value(c, call->child[1]);
-    pb_emit_check(c, call, PB_CHECK_SAMPLE, items, wanted);
-    pb_register pool = pb_new_register(c, call, dimensions);
-    pb_register drawn = pb_new_register(c, call, dimensions);
-    pb_emit(c, call, (pb_instruction){.operation = PB_OP_SORT, .out = pool, .x = items});
-    pb_emit(c, call,
-            (pb_instruction){.operation = PB_OP_LIST, .out = drawn, .y = shuffles ? items : 0});
+/* `sample` and `shuffled` pick one item at a time. */
+typedef struct {
+    pb_register items, wanted;
+    pb_register pool; /* sorted, so that equal items make one outcome and equal pools merge */
+} urn;
 
-    pb_register left = pb_copy(c, call, wanted), zero = pb_integer(c, 0);
+static urn open_urn(pb_compiler *c, const pb_node *call)
+{
+    urn u = {.items = pb_compile_operand(c, call, call->child[0])};
+    u.wanted = call->count == 1 ? pb_emit_number(c, call, PB_OP_LENGTH, u.items, 0)
+                                : pb_compile_value(c, call->child[1]);
+    pb_emit_check(c, call, PB_CHECK_SAMPLE, u.items, u.wanted);
+    u.pool = pb_new_register(c, call, pb_dimensions_of(c, u.items));
+    pb_emit(c, call, (pb_instruction){.operation = PB_OP_SORT, .out = u.pool, .x = u.items});
+    return u;
+}
+
+static pb_register collect_sample(pb_compiler *c, const pb_node *call, pb_operation add)
+{
+    urn u = open_urn(c, call);
+    pb_register drawn = pb_new_register(c, call, pb_dimensions_of(c, u.items));
+    pb_register bounds = call->count == 1 ? u.items : 0;
+    pb_emit(c, call, (pb_instruction){.operation = PB_OP_LIST, .out = drawn, .y = bounds});
+
+    pb_register left = pb_copy(c, call, u.wanted), zero = pb_integer(c, 0);
     pb_label done = {0};
     pb_instruction finish = {
         .operation = PB_OP_JUMP_COMPARE, .detail = PB_EQUAL, .x = left, .y = zero};
     pb_emit_jump(c, call, &done, finish);
     uint32_t top = c->last_label = pb_here(c);
     pb_register item =
-        emit_selection(c, call, (pb_instruction){.operation = PB_OP_PICK, .x = pool});
-    pb_emit(c, call, (pb_instruction){.operation = PB_OP_APPEND, .out = drawn, .x = item});
+        emit_selection(c, call, (pb_instruction){.operation = PB_OP_PICK, .x = u.pool});
+    pb_emit(c, call, (pb_instruction){.operation = add, .out = drawn, .x = item});
     finish.y = pb_integer(c, 1);
     pb_emit_jump(c, call, &done, finish);
-    pb_emit(c, call, (pb_instruction){.operation = PB_OP_REMOVE, .out = pool, .x = item});
+    pb_emit(c, call, (pb_instruction){.operation = PB_OP_REMOVE, .out = u.pool, .x = item});
     pb_emit(c, call, (pb_instruction){.operation = PB_OP_COUNT_DOWN, .out = left, .jump = top});
     pb_bind(c, &done);
     return drawn;
+}
+
+pb_register pb_compile_sample(pb_compiler *c, const pb_node *call)
+{
+    return collect_sample(c, call, PB_OP_APPEND);
+}
+
+static bool is_sample(const pb_node *node)
+{
+    return pb_calls(node, PB_BUILTIN_SAMPLE, 0) || pb_calls(node, PB_BUILTIN_SHUFFLED, 0);
+}
+
+pb_register pb_compile_unordered(pb_compiler *c, const pb_node *sequence)
+{
+    return is_sample(sequence) ? collect_sample(c, sequence, PB_OP_INSERT)
+                               : pb_compile_value(c, sequence);
+}
+
+bool pb_begin_dealing(pb_compiler *c, pb_loop *loop, const pb_node *node, const pb_node *sequence)
+{
+    /* A decision would know the items that are still to come. */
+    if (!is_sample(sequence) || node->effects & PB_DECIDES)
+        return false;
+    urn u = open_urn(c, sequence);
+    pb_begin_repeat(c, loop, node, u.wanted);
+    loop->item =
+        emit_selection(c, sequence, (pb_instruction){.operation = PB_OP_PICK, .x = u.pool});
+    pb_emit(c, sequence,
+            (pb_instruction){.operation = PB_OP_REMOVE, .out = u.pool, .x = loop->item});
+    return true;
 }

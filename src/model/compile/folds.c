@@ -106,7 +106,7 @@ pb_register pb_compile_fold(pb_compiler *c, const pb_node *call)
     if (kind == PB_FOLD_LENGTH)
         return compile_length(c, call);
     pb_instruction fold = {.operation = PB_OP_FOLD, .detail = kind};
-    fold.x = pb_compile_value(c, sequence);
+    fold.x = pb_compile_unordered(c, sequence);
     return pb_emit_value(c, call, fold, PB_NUMBER);
 }
 
@@ -148,7 +148,7 @@ pb_register pb_compile_membership(pb_compiler *c, const pb_node *node)
         test.list = pb_compile_range(c, sequence);
     } else {
         test.operation = PB_OP_CONTAINS;
-        test.y = pb_compile_value(c, sequence);
+        test.y = pb_compile_unordered(c, sequence);
     }
     return pb_emit_value(c, node, test, PB_NUMBER);
 }

@@ -53,6 +53,8 @@ void pb_begin_each(pb_compiler *c, pb_loop *loop, const pb_node *node, const pb_
         begin_range(c, loop, node, sequence);
         return;
     }
+    if (pb_begin_dealing(c, loop, node, sequence))
+        return;
     pb_register original = pb_compile_value(c, sequence);
     pb_register array = pb_hold(c, node, sequence, original);
     pb_register length = pb_emit_number(c, sequence, PB_OP_LENGTH, array, 0);
