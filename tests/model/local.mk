@@ -1,4 +1,4 @@
-model_transcripts = tests/model/evaluation.t
+model_transcripts = tests/model/evaluation.t tests/model/errors.t tests/model/rules.t
 TESTS += $(model_transcripts) tests/model/random_test.py
 EXTRA_DIST += $(model_transcripts) tests/model/builtin.py tests/model/expressions.py \
 	tests/model/graph.py tests/model/outputs.py tests/model/plain.py tests/model/processes.py \

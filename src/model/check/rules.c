@@ -17,15 +17,20 @@ static const ban deeds[] = {
     {PB_PRESENTS, "use text, `print` or `answer`, which belong in `output`"},
 };
 
-/* The innermost node that has the effect: what makes it, or a call of a function that does. */
+/* The innermost node that has the effect: what makes it, or a call of a function that does. A
+ * recursive call is the last resort, since it may only lead back here. */
 static const pb_node *find_cause(const pb_node *node, unsigned effect)
 {
+    const pb_node *cause = node;
     for (size_t i = 0; i < node->count; i++) {
         const pb_node *child = node->child[i];
-        if (child && child->kind != PB_NODE_FUNCTION && child->effects & effect)
-            return find_cause(child, effect);
+        if (!child || child->kind == PB_NODE_FUNCTION || !(child->effects & effect))
+            continue;
+        cause = find_cause(child, effect);
+        if (!cause->function || !cause->function->recursive)
+            break;
     }
-    return node;
+    return cause;
 }
 
 static bool forbid(const pb_tree *tree, const pb_node *node, unsigned effects, const char *who,

@@ -219,8 +219,9 @@ static bool find_items(pb_outcomes *outcomes, pb_machine *m, const pb_instructio
         return ok;
     const pb_object *weights = pb_array_in(m, m->registers[in->y]);
     if (!weights || weights->count != items->count)
-        return weights && PB_COMPLAIN(&m->calc, "pick has %u items but %u weights", items->count,
-                                      weights->count);
+        return weights &&
+               PB_COMPLAIN(&m->calc, "pick needs a weight for each item, but has %u for %u",
+                           weights->count, items->count);
     fmpq_t weight;
     fmpq_init(weight);
     ok = add_weighted(outcomes, m, items, weights, weight, &common);

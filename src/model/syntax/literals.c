@@ -106,6 +106,9 @@ static bool read_piece(pb_value *piece, uint32_t *at, pb_parser *p, pb_span open
         if (braces && (byte == '{' || byte == '}')) {
             if (byte == '{' && text[*at + 1] != byte)
                 return true;
+            /* With no quote after it, it is more likely the end of a block. */
+            if (text[*at + 1] != byte && text[*at + strcspn(text + *at, "\"\n")] != '"')
+                return PB_REJECT(p->ctx, p->script, opening, "this text has no closing quote");
             if (text[++*at] != byte)
                 return PB_REJECT(p->ctx, p->script, ((pb_span){*at - 1, *at}),
                                  "a closing brace in text is written }}");
