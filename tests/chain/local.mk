@@ -1,1 +1,3 @@
 check_PROGRAMS += tests/chain/components_test
+check_PROGRAMS += tests/chain/explore_test
+check_PROGRAMS += tests/chain/packing_test

@@ -16,6 +16,8 @@ def example_models() -> list[str]:
     models = [path.read_text(encoding="utf-8") for path in ROOT.glob("models/*.prob")]
     for page in ROOT.glob("docs/*.md"):
         models += re.findall(r"(?ms)^```prob\n(.*?)^```$", page.read_text(encoding="utf-8"))
+    for transcript in ROOT.glob("tests/model/*.t"):
+        models += re.findall(r"(?m)^\$ model '(.*?)'", transcript.read_text(encoding="utf-8"))
     return models
 
 

@@ -1,3 +1,5 @@
+check_PROGRAMS += tests/model/pack_test
+
 model_transcripts = tests/model/evaluation.t tests/model/errors.t tests/model/rules.t
 TESTS += $(model_transcripts) tests/model/random_test.py
 EXTRA_DIST += $(model_transcripts) tests/model/builtin.py tests/model/expressions.py \
