@@ -367,3 +367,9 @@ $ cat > wide.prob <<END && probity solve wide.prob -i "1 5"
 !     line 4: uniform(1, 100 * n) gives 300
 !   in case 2
 [exit 2]
+
+# Text is printed as it stands, so it must be UTF-8. A comment need not be.
+$ printf '# caf\351\noutput { print "caf\351" }\n' > latin.prob && probity solve latin.prob
+! latin.prob:2:20: error: this text is not UTF-8; save the model in that encoding
+! ...
+[exit 2]

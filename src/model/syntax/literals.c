@@ -115,10 +115,16 @@ static bool read_piece(pb_value *piece, uint32_t *at, pb_parser *p, pb_span open
         } else if (byte == '\\' && !read_escape(&byte, p, (*at)++)) {
             return false;
         }
-        object = pb_own_array(&p->tree->constants, piece, 1);
+        size_t length = pb_utf8_length(text + *at, p->script->length - *at);
+        if (!length)
+            return PB_REJECT(p->ctx, p->script, ((pb_span){*at, *at + 1}),
+                             "this text is not UTF-8; save the model in that encoding");
+        object = pb_own_array(&p->tree->constants, piece, length);
         if (!object)
             return false;
         pb_append_item(object, pb_small((unsigned char)byte));
+        while (--length)
+            pb_append_item(object, pb_small((unsigned char)text[++*at]));
     }
     return true;
 }
