@@ -17,7 +17,7 @@ class Scope:
     effects: frozenset = frozenset()  # that are allowed: draw, decide, write, leave
     used: set = field(default_factory=set)  # those that the current function has
     in_loop: bool = False
-    in_function: bool = False
+    function: object = None  # whose body this is
     may_recur: bool = False  # in a loop with no bound, so values must not grow
 
     def inner(self, *variables, **changes):
@@ -71,6 +71,10 @@ class Expressions:
 
     def readable(self, scope, *kinds):
         return [v for v in scope.variables if v.kind in kinds and not v.is_tally]
+
+    def callable(self, scope, gives_array=False):
+        allowed = scope.effects - {"decide"}
+        return [f for f in scope.functions if f.effects <= allowed and f.gives_array == gives_array]
 
     def small(self, low, high):
         return number(self.random.randint(low, high))
@@ -133,7 +137,7 @@ class Expressions:
             return call(self.random.choice(functions.split()), *arguments)
 
         holders = self.readable(scope, "array", "grid", "list")
-        functions = [f for f in scope.functions if f.effects <= scope.effects - {"decide"}]
+        functions = self.callable(scope)
         calls = self.call_weight * bool(functions)
         return self.one_of(
             (4, lambda: self.leaf(scope)),
@@ -176,9 +180,14 @@ class Expressions:
         def divisor():
             return self.fraction() if self.odds(0.5) else self.nonzero(scope, depth - 1)
 
+        def picked():
+            scope.used.add("draw")
+            return call("pick", ("list", [operand(), operand()]))
+
         deep = depth > 0
         return self.one_of(
             (2, self.fraction),
+            (deep * ("draw" in scope.effects), picked),
             (2, lambda: self.integer(scope, depth)),
             (4 * bool(variables), lambda: name(self.random.choice(variables))),
             (4 * deep, lambda: (self.random.choice("+-*"), operand(), operand())),
@@ -344,8 +353,18 @@ class Expressions:
             has_rows = variable.kind in ("grid", "shelf")
             return self.cell(variable, scope, 0, 1) if has_rows else name(variable)
 
+        def either():
+            arrays = [self.filled_array(scope, depth - 1) for _ in range(2)]
+            if "draw" not in scope.effects or self.odds(0.5):
+                return "?", self.condition(scope, 0), *arrays
+            scope.used.add("draw")
+            return call("pick", ("list", arrays))
+
+        functions = self.callable(scope, gives_array=True) if depth >= 0 else []
         return self.one_of(
             (2, listed),
+            (deep, either),
+            (4 * bool(functions), lambda: self.apply(self.random.choice(functions), scope, depth)),
             (4 * bool(variables), held),
             (deep, lambda: ("collect", self.generator(scope, depth - 1, is_filled=True))),
             (2 * deep, lambda: self.reordered(self.filled_array(scope, depth - 1), scope)),

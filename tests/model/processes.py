@@ -201,6 +201,15 @@ class Processes(Expressions):
         going = compare(name(position), ">", number(1))
         return [("var", [position], [number(size // 2)]), ("while", going, body)]
 
+    def bout(self, scope):
+        """Two draws, and a chance whose arms each forget one, so that runs enter them alike."""
+        scope.used.add("draw")
+        rivals = [self.new_variable("integer") for _ in range(2)]
+        draws = [declared(rival, self.uniform(scope.pure(), 0, 2)) for rival in rivals]
+        chance = call("chance", self.probability(Scope(rivals), 0))
+        arms = [self.statements(scope.inner(rival).without("draw"), 0, 1) for rival in rivals]
+        return "if", number(1), [*draws, ("if", chance, *arms)], []
+
     def loop(self, scope, depth):
         count, kind = self.random.randint(1, 3), self.random.choice(["for", "repeat", "while"])
         if self.has_cycles and (kind == "while" or self.odds(0.4)):
@@ -218,13 +227,17 @@ class Processes(Expressions):
         return "for", item, over, self.statements(inner.inner(item), depth - 1, count)
 
     def departure(self, scope):
+        def give_back():
+            maker = self.filled_array if scope.function.gives_array else self.integer
+            return "return", maker(scope, 1)
+
         def stop():
             scope.used.add("leave")
             return ("stop",)
 
         return self.one_of(
             (3 * scope.in_loop, lambda: (self.random.choice(["break", "continue"]),)),
-            (3 * scope.in_function, lambda: ("return", self.integer(scope, 1))),
+            (3 * bool(scope.function), give_back),
             ("leave" in scope.effects, stop),
             (0.01, lambda: ("assert", number(1))),
         )
@@ -246,7 +259,7 @@ class Processes(Expressions):
         numbers = cells + self.writable(scope, "rational")
         arrays = self.writable(scope, "array", "grid", "list", "shelf")
         tallies = [v for v in scope.variables if v.is_tally and "write" in scope.effects]
-        functions = [f for f in scope.functions if f.effects <= scope.effects - {"decide"}]
+        functions = self.callable(scope)
         return self.one_of(
             (2, lambda: self.declaration(scope)),
             (7 * bool(numbers), on_one(numbers, self.assignment)),
@@ -255,6 +268,7 @@ class Processes(Expressions):
             (bool(cells), lambda: self.exchange(cells, scope)),
             (bool(functions), on_one(functions, lambda f, s: ("evaluate", self.apply(f, s, 1)))),
             (3 * (depth > 0), branches),
+            ("draw" in scope.effects, lambda: self.bout(scope)),
             (3 * depth, lambda: self.loop(scope, depth)),
             (1 + scope.in_loop, lambda: ("if", self.test(scope), [self.departure(scope)], [])),
             (1.5 * (self.observes and "leave" in scope.effects), observe),
@@ -281,12 +295,14 @@ class Processes(Expressions):
         recurses = kinds[:1] == ["integer"] and self.odds(0.4)
         allowed = {"write"} if recurses else outer.effects
         effects = frozenset(effect for effect in sorted(allowed) if self.odds(0.7))
-        scope = outer.inner(*function.parameters, effects=effects, used=set(), in_function=True)
+        function.gives_array = not recurses and "decide" not in effects and self.odds(0.3)
+        scope = outer.inner(*function.parameters, effects=effects, used=set(), function=function)
         if not recurses:
             for _ in range(self.random.randint(0, 2)):
                 self.extend(function.body, scope, 1)
-        result = self.value(scope)
-        if not effects and self.odds(0.3):  # so long that it is called, not written out
+        result = self.filled_array(scope, 0) if function.gives_array else self.value(scope)
+        if not effects and not function.gives_array and self.odds(0.3):
+            # So long that it is called, not written out.
             result = "+", result, call("max", *(self.integer(scope, 0) for _ in range(400)))
         if recurses:
             level, *others = function.parameters

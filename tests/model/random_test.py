@@ -28,7 +28,8 @@ OUTPUT_BUDGET = 20000
 MODULI = [2, 6, 7, 11, 1009, 998244353, 2**61 - 1, 2**63 - 25, 2**64 - 59, 2**89 - 1, 77**20]
 
 # Enough for the explorer to start its threads and to run through places where runs do not meet.
-BALLAST_EDGES = 100000
+BALLAST_EDGES = 300000
+LONGEST_DELAY = 16
 
 
 @dataclass
@@ -45,11 +46,12 @@ class Model:
         return model_text(self.opening + self.rest, self.output)
 
     def ballasted(self, claim="ballast"):
-        """A draw that stays in the state multiplies the chain, and changes no answer."""
-        count = min(BALLAST_EDGES // (self.edges + 1), 6000)
-        before = "evaluate", ("variable", f"var ballast = uniform(1, {count})")
-        after = "assert", ("variable", claim)
-        return model_text([*self.opening, before, *self.rest, after], self.output)
+        """A draw that stays in the state multiplies the chain, and changes no answer. The copies
+        start one after another, so that what the explorer learns from some applies to others."""
+        before = f"var ballast = uniform(1, {BALLAST_EDGES // (self.edges + LONGEST_DELAY) + 1})"
+        before += f"\nrepeat ballast % {LONGEST_DELAY} {{ assert chance(1) }}"
+        process = [*self.opening, ("text", before), *self.rest, ("text", f"assert {claim}")]
+        return model_text(process, self.output)
 
 
 def write_output(models, scope, interpreter):

@@ -25,6 +25,7 @@ class Function:
     body: list = field(default_factory=list)
     slots: range = range(0)  # of all its variables
     effects: frozenset = frozenset()
+    gives_array: bool = False
 
 
 LEVELS = ["?", "or", "and", "not", "==", "..", "|", "xor", "&", "<< >>", "+ -", "* / // %", "neg"]
@@ -129,6 +130,8 @@ def statement_text(kind, *parts):
         function = parts[0]
         names = ", ".join(map(str, function.parameters))
         return f"fn {function.name}({names}) {braced(function.body)}"
+    if kind == "text":
+        return parts[0]
     if kind == "evaluate":
         return text(parts[0])
     if kind == "print":
