@@ -3,7 +3,7 @@
 
 #include "api/handle.h"
 #include "crosscheck/verify.h"
-#include "judge/check.h"
+#include "judge/outputs/check.h"
 #include "number/parse.h"
 
 static void reject(probity *handle, pb_text *reason)

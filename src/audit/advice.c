@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "judge/answer.h"
+#include "judge/outputs/answer.h"
 
 enum { FINEST_TOLERANCE = -15, SHOWN_INPUT = 60, SHOWN_TIES = 3 };
 

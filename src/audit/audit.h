@@ -4,7 +4,7 @@
 #define PB_AUDIT_AUDIT_H
 
 #include "audit/trials.h"
-#include "judge/generate.h"
+#include "judge/inputs/generate.h"
 
 typedef struct {
     const pb_problem *problem;

@@ -2,7 +2,7 @@
 #include "audit/trials.h"
 #include "audit/ways.h"
 #include "engine/layout.h"
-#include "judge/answer.h"
+#include "judge/outputs/answer.h"
 #include "number/terms.h"
 
 enum { TERM_STEPS = 20, MEASURING_STEPS = 2000 };

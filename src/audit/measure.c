@@ -1,6 +1,6 @@
 #include "audit/measure.h"
 
-#include "judge/answer.h"
+#include "judge/outputs/answer.h"
 
 enum { NEEDED_BITS = PB_RESOLUTION + 24, FIRST_BITS = NEEDED_BITS + 8 };
 

@@ -3,8 +3,8 @@
 #define PB_AUDIT_RECORD_H
 
 #include "audit/measure.h"
-#include "judge/check.h"
-#include "judge/sample.h"
+#include "judge/inputs/sample.h"
+#include "judge/outputs/check.h"
 #include "judge/solution.h"
 
 /* The ways of getting an answer that are measured. */

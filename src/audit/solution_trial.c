@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "audit/trials.h"
-#include "judge/answer.h"
+#include "judge/outputs/answer.h"
 
 enum {
     /* A larger numeral counts as infinite, and places past these are dropped. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "audit/audit.h"
-#include "judge/answer.h"
+#include "judge/outputs/answer.h"
 
 bool pb_is_unanswered(const pb_record *record)
 {

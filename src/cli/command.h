@@ -1,4 +1,4 @@
-/* A command is a file that defines a pb_command, and a row in the table in commands.c. */
+/* A command is a file in commands/ that defines a pb_command, and a row in commands.c. */
 #ifndef PB_CLI_COMMAND_H
 #define PB_CLI_COMMAND_H
 

@@ -4,7 +4,7 @@
 
 #include "cli/call.h"
 #include "cli/process.h"
-#include "judge/check.h"
+#include "judge/outputs/check.h"
 
 typedef enum {
     PB_PROTOCOL_NONE,

@@ -3,7 +3,7 @@
 #define PB_CLI_SAMPLING_H
 
 #include "cli/call.h"
-#include "judge/generate.h"
+#include "judge/inputs/generate.h"
 #include "judge/solution.h"
 
 #define PB_TAKES_SAMPLING (PB_TAKES(COUNT) | PB_TAKES(SEED) | PB_TAKES(SET))

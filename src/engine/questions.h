@@ -3,7 +3,7 @@
 #define PB_ENGINE_QUESTIONS_H
 
 #include "engine/engine.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 enum { PB_NO_GROUP = 0 };
 

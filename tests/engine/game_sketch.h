@@ -2,7 +2,7 @@
 #ifndef PB_TESTS_GAME_SKETCH_H
 #define PB_TESTS_GAME_SKETCH_H
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 enum { MOST_MOVES = 4 };
 

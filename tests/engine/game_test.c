@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "engine/game/state.h"
 #include "engine/game_oracle.h"
-#include "engine/game_state.h"
 #include "support/testing.h"
 
 /* How the rewards of a random game are drawn. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "fuzz/targets.h"
-#include "judge/validate.h"
+#include "judge/inputs/validate.h"
 
 /* Between them they have every form of `read` and of `cases`. Each prints all that it reads. */
 static const char *const models[] = {

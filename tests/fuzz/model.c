@@ -1,8 +1,8 @@
 /* A model, and after a line `%%` its input. */
 #include "crosscheck/verify.h"
 #include "fuzz/targets.h"
-#include "judge/generate.h"
-#include "judge/validate.h"
+#include "judge/inputs/generate.h"
+#include "judge/inputs/validate.h"
 
 static bool check_own_output(void *data, const pb_case *solved, pb_context *ctx)
 {

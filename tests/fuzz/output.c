@@ -1,7 +1,7 @@
 /* A letter that picks a format, and an output to judge by it. After a line `%%` come the exact
  * numbers to compare the output with instead. */
 #include "fuzz/targets.h"
-#include "judge/exact.h"
+#include "judge/outputs/exact.h"
 
 static const char *const formats[] = {
     "",

@@ -2,8 +2,8 @@
 #ifndef PB_TESTS_FUZZ_TARGETS_H
 #define PB_TESTS_FUZZ_TARGETS_H
 
-#include "judge/check.h"
-#include "judge/numeral.h"
+#include "judge/outputs/check.h"
+#include "judge/outputs/numeral.h"
 #include "problem/problem.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
-#include "judge/generate.h"
+#include "judge/inputs/generate.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "judge/validate.h"
+#include "judge/inputs/validate.h"
 #include "support/testing.h"
 
 enum { COUNT = 40 };

@@ -1,10 +1,10 @@
-#include "judge/shrink.h"
+#include "judge/inputs/shrink.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "judge/validate.h"
+#include "judge/inputs/validate.h"
 #include "support/testing.h"
 
 enum { MOST_NUMBERS = 4096 };

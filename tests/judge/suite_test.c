@@ -1,4 +1,4 @@
-#include "judge/suite.h"
+#include "judge/inputs/suite.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define PB_CERTIFICATE_PLAYS_H
 
 #include "crosscheck/certificate/tables.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 typedef struct {
     uint32_t progress, escape;

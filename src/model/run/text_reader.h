@@ -21,7 +21,7 @@ typedef struct {
     size_t item_count;
     bool on_trial;
     pb_text held_back; /* the first broken constraint of a trial */
-    bool strict;       /* hold the text to the layout that judge/validate.h states */
+    bool strict;       /* hold the text to the layout that judge/inputs/validate.h states */
     pb_spacing after;  /* what may follow the last item */
 } pb_text_reader;
 
