@@ -174,3 +174,7 @@ $ model 'cases until n == 0; read n in 1..9; output { print n }' -i "4 0"
 4
 $ model 'read n in 1..3; require n < 2; output { print n }' -i 7 --unchecked
 7
+
+# A no-break space that was pasted into a `read` is a space.
+$ model "$(printf 'read "n\302\240=", n; output { print n }')" -i "n = 4"
+4

@@ -91,6 +91,26 @@ pb_node *pb_parse_character(pb_parser *p)
     return pb_constant_node(p, mark, pb_small(code));
 }
 
+/* Adds the character at `*at`, whose first byte stands for `byte`, and moves to its last. In text
+ * that is `to_be_read`, a pasted no-break space and the like are plain spaces, as in an input. */
+static bool add_character(pb_value *piece, uint32_t *at, pb_parser *p, char byte, bool to_be_read)
+{
+    const char *bytes = p->script->text + *at;
+    size_t left = p->script->length - *at, length = pb_utf8_length(bytes, left);
+    if (!length)
+        return PB_REJECT(p->ctx, p->script, ((pb_span){*at, *at + 1}),
+                         "this text is not UTF-8; save the model in that encoding");
+    pb_object *object = pb_own_array(&p->tree->constants, piece, length);
+    if (!object)
+        return false;
+    bool is_space = to_be_read && byte != '\t' && pb_blank_length(bytes, left);
+    pb_append_item(object, pb_small(is_space ? ' ' : (unsigned char)byte));
+    for (size_t i = 1; !is_space && i < length; i++)
+        pb_append_item(object, pb_small((unsigned char)bytes[i]));
+    *at += (uint32_t)length - 1;
+    return true;
+}
+
 /* Reads from `*at` up to the closing quote or, if `braces` count, to one that opens an expression.
  */
 static bool read_piece(pb_value *piece, uint32_t *at, pb_parser *p, pb_span opening, bool braces)
@@ -115,16 +135,8 @@ static bool read_piece(pb_value *piece, uint32_t *at, pb_parser *p, pb_span open
         } else if (byte == '\\' && !read_escape(&byte, p, (*at)++)) {
             return false;
         }
-        size_t length = pb_utf8_length(text + *at, p->script->length - *at);
-        if (!length)
-            return PB_REJECT(p->ctx, p->script, ((pb_span){*at, *at + 1}),
-                             "this text is not UTF-8; save the model in that encoding");
-        object = pb_own_array(&p->tree->constants, piece, length);
-        if (!object)
+        if (!add_character(piece, at, p, byte, !braces))
             return false;
-        pb_append_item(object, pb_small((unsigned char)byte));
-        while (--length)
-            pb_append_item(object, pb_small((unsigned char)text[++*at]));
     }
     return true;
 }
