@@ -113,7 +113,10 @@ static const pb_sheet *find_sheet(probity *handle, const char *form)
 static const pb_sheet *any_sheet(probity *handle)
 {
     const pb_sheet *kept = handle->sheets;
-    return find_sheet(handle, kept ? kept->form.bytes : "double");
+    if (!kept)
+        return find_sheet(handle, "double");
+    pb_api_set_message(handle, kept->note);
+    return kept;
 }
 
 static const pb_sheet_entry *find_entry(const pb_sheet *sheet, size_t answer, pb_context *ctx)

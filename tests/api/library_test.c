@@ -79,6 +79,23 @@ static void test_cases_and_answers_without_a_form(void **state)
     expect(probity_residue(handle, 4, 9, &residue), PROBITY_BAD_CALL, handle, "no answer 4");
 }
 
+static void test_answers_are_numbered_after_any_form(void **state)
+{
+    probity *handle = *state;
+    const char *const forms[] = {NULL, "fraction", "mod"};
+    succeed(probity_load_text(handle, "die", TWO_CASES), handle);
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        const char *text;
+        size_t count, case_number;
+        succeed(probity_set_input(handle, "2  3 4"), handle);
+        succeed(probity_output(handle, forms[i], &text), handle);
+        succeed(probity_answer_count(handle, &count), handle);
+        assert_int_equal(count, 4);
+        succeed(probity_answer_case(handle, 3, &case_number), handle);
+        assert_int_equal(case_number, 2);
+    }
+}
+
 static void test_check(void **state)
 {
     probity *handle = *state;
@@ -201,6 +218,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         HANDLE_TEST(test_every_form),
         HANDLE_TEST(test_cases_and_answers_without_a_form),
+        HANDLE_TEST(test_answers_are_numbered_after_any_form),
         HANDLE_TEST(test_check),
         HANDLE_TEST(test_errors_leave_the_handle_usable),
         HANDLE_TEST(test_limits_hold_for_each_call),
