@@ -152,18 +152,31 @@ static bool round_within_tolerance(pb_decimal *rounded, pb_formula *formula, pb_
     return enough || try_digits(&enough, rounded, digits, formula, term, form, ctx);
 }
 
+/* A double has no further digits to give. */
+static bool round_to_tolerated_double(pb_decimal *rounded, pb_formula *formula, pb_term term,
+                                      const pb_form *form, pb_context *ctx)
+{
+    bool enough;
+    return try_digits(&enough, rounded, form->digits, formula, term, form, ctx) &&
+           (enough || PB_FAIL(ctx, PB_NO_ANSWER,
+                              "an answer's nearest double misses the tolerance "
+                              "(--as decimal adds the places that it needs)"));
+}
+
 bool pb_printout_write_answer(pb_text *out, const pb_printout *printout, size_t index,
                               const pb_form *form, pb_context *ctx)
 {
     pb_term term = printout->answers.items[index].term;
-    bool has_digits = form->kind == PB_FORM_DECIMAL || form->kind == PB_FORM_SIGNIFICANT;
+    bool has_digits = form->kind != PB_FORM_FRACTION && form->kind != PB_FORM_RESIDUE;
     if (!has_digits || (!form->has_absolute && !form->has_relative))
         return pb_formula_write(out, printout->formula, term, form, ctx);
     pb_decimal rounded;
     pb_decimal_init(&rounded);
-    bool ok = round_within_tolerance(&rounded, printout->formula, term, form, ctx);
+    bool ok = form->kind == PB_FORM_DOUBLE
+                  ? round_to_tolerated_double(&rounded, printout->formula, term, form, ctx)
+                  : round_within_tolerance(&rounded, printout->formula, term, form, ctx);
     if (ok)
-        pb_write_decimal(out, &rounded);
+        pb_write_rounded(out, &rounded, form);
     pb_decimal_clear(&rounded);
     return ok && !out->failed;
 }

@@ -25,7 +25,7 @@ void pb_printout_clear(pb_printout *printout, pb_context *ctx);
 bool pb_printout_add_answer(pb_printout *printout, pb_term term, pb_context *ctx);
 
 /* Appends the text with its answers in `form`. Where the form has a tolerance that its digits would
- * not meet, an answer gets more digits. */
+ * not meet, an answer gets more digits; a double fails with PB_NO_ANSWER. */
 bool pb_printout_write(pb_text *out, const pb_printout *printout, const pb_form *form,
                        pb_context *ctx);
 

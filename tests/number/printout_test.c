@@ -50,6 +50,9 @@ static void a_tolerance_adds_the_fewest_digits(void **state)
         {"1000/3", "significant:2", "0.01", NULL, "333.33"},
         {"1/1024", "decimal:1", "0", NULL, "0.0009765625"},
         {"1/3", "fraction", "0", NULL, "1/3"},
+        {"1/3", "double", "1e-16", NULL, "0.3333333333333333"},
+        {"1e-7", "double", "0", NULL, "1e-07"},
+        {"1e-400", "double", "1e-9", "1e-9", "0"},
     };
     pb_context *ctx = *state;
     pb_text out = pb_text_empty(ctx);
@@ -61,6 +64,10 @@ static void a_tolerance_adds_the_fewest_digits(void **state)
     }
     assert_false(write_tolerating(&out, "1/3", "decimal", "0", "0", ctx));
     assert_failure(ctx, PB_NO_ANSWER, "tolerance of 0");
+    assert_false(write_tolerating(&out, "1/3", "double", "1e-17", NULL, ctx));
+    assert_failure(ctx, PB_NO_ANSWER, "misses the tolerance");
+    assert_false(write_tolerating(&out, "1e-400", "double", NULL, "1e-9", ctx));
+    assert_failure(ctx, PB_NO_ANSWER, "misses the tolerance");
     pb_text_clear(&out);
 }
 
