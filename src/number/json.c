@@ -23,10 +23,9 @@ void pb_json_fraction(pb_json *json, const char *key, const fmpq *value)
 void pb_json_measured_double(pb_json *json, const char *key, double value,
                              const pb_float_error *error)
 {
-    char hex[32];
-    snprintf(hex, sizeof hex, "%a", value);
+    value = value == 0 ? 0 : value; /* zero has no sign */
     pb_json_double(json, key, error ? value : NAN);
-    pb_json_string(json, "hex", error ? hex : NULL);
+    pb_json_string(json, "hex", error ? pb_hex_of_double(value).text : NULL);
     pb_json_fraction(json, "exact_error", error ? error->absolute : NULL);
     pb_json_double(json, "absolute_error", error ? pb_nearest_double(error->absolute) : NAN);
     pb_json_double(json, "relative_error",

@@ -1,4 +1,7 @@
 /* The text of integers, fractions and rounded numbers. */
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "number/float.h"
@@ -101,6 +104,21 @@ void pb_write_double(pb_text *out, double value)
     pb_round_to_shortest(&decimal, value);
     pb_write_compact(out, &decimal);
     pb_decimal_clear(&decimal);
+}
+
+pb_hex_text pb_hex_of_double(double value)
+{
+    enum { FRACTION_BITS = DBL_MANT_DIG - 1 };
+    int exponent = value == 0 ? 0 : PB_MAX(ilogb(value), DBL_MIN_EXP - 1),
+        places = FRACTION_BITS / 4;
+    unsigned long long bits = (unsigned long long)ldexp(fabs(value), FRACTION_BITS - exponent);
+    unsigned long long fraction = bits & ((1ULL << FRACTION_BITS) - 1);
+    for (; places > 0 && fraction % 16 == 0; places--)
+        fraction /= 16;
+    pb_hex_text hex;
+    snprintf(hex.text, sizeof hex.text, "%s0x%d%s%.*llxp%+d", value < 0 ? "-" : "",
+             (int)(bits >> FRACTION_BITS), places ? "." : "", places, fraction, exponent);
+    return hex;
 }
 
 /* The length of the period of a fraction whose denominator is `coprime` times a divisor of a power

@@ -61,6 +61,12 @@ void pb_write_rounded(pb_text *out, const pb_decimal *rounded, const pb_form *fo
 /* A finite binary64 in the fewest digits that read back; zero has no sign. */
 void pb_write_double(pb_text *out, double value);
 
+/* The same in hex, as 0x1.8p-3. Unlike %a, it is alike with every C library. */
+typedef struct {
+    char text[48];
+} pb_hex_text;
+pb_hex_text pb_hex_of_double(double value);
+
 /* So many significant digits, with an exponent where that is shorter to read: for error figures. */
 void pb_write_roughly(pb_text *out, const fmpq_t value, slong digits);
 

@@ -11,8 +11,16 @@ $ probity convert 0x1p-1074
 fraction   1/202402253307310...(324 digits)
 ...
 double     5e-324
-hex        ...
+hex        0x0.0000000000001p-1022
 error      0: the double is exact
+$ for value in 1/2 -3/16 0x1.001p1023 -1e-400; do probity convert $value | grep hex; done
+hex        0x1p-1
+hex        -0x1.8p-3
+hex        0x1.001p+1023
+hex        0x0p+0
+$ probity convert -1e-400 --json | grep -e float -e hex
+  "float": 0,
+  "hex": "0x0p+0",
 
 # A form that does not exist is named in the list, and an error when it is asked for.
 $ probity convert 1/998244353

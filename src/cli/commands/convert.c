@@ -60,7 +60,7 @@ static void list_double(pb_text *out, const conversion *number)
         return;
     }
     pb_write_double(out, number->nearest);
-    pb_text_format(out, "\nhex        %a\nerror      ", number->nearest);
+    pb_text_format(out, "\nhex        %s\nerror      ", pb_hex_of_double(number->nearest).text);
     if (fmpq_is_zero(number->error.absolute)) {
         pb_text_add(out, "0: the double is exact\n");
         return;

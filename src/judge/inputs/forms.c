@@ -60,18 +60,6 @@ static bool compute(listing *l, pb_form_kind kind, uint64_t *cost, pb_context *c
     return ok || too_costly || pb_recover(ctx, PB_NO_ANSWER);
 }
 
-/* As %a would, but alike with every C library. */
-static void list_hex(pb_json *json, double value)
-{
-    enum { FRACTION_BITS = 52, LEAST_EXPONENT = -1022 };
-    int exponent = value == 0 ? 0 : PB_MAX(ilogb(value), LEAST_EXPONENT);
-    uint64_t bits = (uint64_t)ldexp(fabs(value), FRACTION_BITS - exponent);
-    char hex[32];
-    snprintf(hex, sizeof hex, "%s0x%d.%013llxp%+d", value < 0 ? "-" : "",
-             (int)(bits >> FRACTION_BITS), bits & ((1ULL << FRACTION_BITS) - 1), exponent);
-    pb_json_string(json, "hex", hex);
-}
-
 static bool list_answer(pb_json *json, listing *l, pb_form_costs *costs, pb_form_kind own,
                         pb_context *ctx)
 {
@@ -89,10 +77,7 @@ static bool list_answer(pb_json *json, listing *l, pb_form_costs *costs, pb_form
     if (!compute(l, PB_FORM_DOUBLE, own == PB_FORM_DOUBLE ? NULL : &work[NEAREST], ctx))
         return false;
     pb_json_double(json, "double", l->text.bytes ? l->nearest : NAN);
-    if (l->text.bytes)
-        list_hex(json, l->nearest);
-    else
-        pb_json_null(json, "hex");
+    pb_json_string(json, "hex", l->text.bytes ? pb_hex_of_double(l->nearest).text : NULL);
     return true;
 }
 
