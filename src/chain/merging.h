@@ -26,9 +26,10 @@ typedef struct {
     _Atomic pb_state from, until;
 } pb_skip_window;
 
+/* `from` is stored first, so whoever sees an open window must also see where it starts. */
 static inline bool pb_may_skip(const pb_skip_window *window, pb_state expanding)
 {
-    return expanding < atomic_load_explicit(&window->until, memory_order_relaxed) &&
+    return expanding < atomic_load_explicit(&window->until, memory_order_acquire) &&
            expanding >= atomic_load_explicit(&window->from, memory_order_relaxed) &&
            expanding / PB_MERGING_BLOCK % PB_MERGING_BLOCKS != 0;
 }
