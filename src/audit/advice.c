@@ -25,7 +25,8 @@ static void add_tolerance(pb_text *out, const fmpq_t tolerance, const char *kind
     pb_text_format(out, "%s %s", pb_show_figure(pb_figure_of_fraction(tolerance)).text, kind);
 }
 
-void pb_describe_rule(pb_text *out, const pb_form *form)
+/* "tolerance 1e-9, absolute or relative" */
+static void describe_rule(pb_text *out, const pb_form *form)
 {
     if (pb_has_tolerance(form)) {
         bool both = form->has_absolute && form->has_relative;
@@ -54,7 +55,7 @@ void pb_describe_audit(pb_text *out, const pb_audit *audit)
     if (found)
         pb_text_format(out, " and %zu from the search", found);
     pb_text_format(out, ", %zu answer%s; ", audit->answers, plural(audit->answers));
-    pb_describe_rule(out, audit->form);
+    describe_rule(out, audit->form);
 }
 
 static void add_input(pb_text *out, const char *before, const pb_record *record)

@@ -8,9 +8,6 @@
  * a power of ten with room for another order of operations. Infinite if none below 1 will do. */
 pb_figure pb_safe_tolerance(const pb_audit *audit, pb_measure measure);
 
-/* "tolerance 1e-9, absolute or relative" */
-void pb_describe_rule(pb_text *out, const pb_form *form);
-
 /* "200 generated inputs, 200 answers; " and the rule. */
 void pb_describe_audit(pb_text *out, const pb_audit *audit);
 

@@ -6,7 +6,8 @@
 #include "base/file.h"
 #include "cli/process.h"
 
-bool pb_read_solve_options(pb_solve_options *solving, const pb_options *options, pb_context *ctx)
+static bool read_solve_options(pb_solve_options *solving, const pb_options *options,
+                               pb_context *ctx)
 {
     const char *engine = options->values[PB_OPTION_ENGINE];
     solving->unchecked = pb_option_given(options, PB_OPTION_UNCHECKED);
@@ -35,7 +36,7 @@ bool pb_job_read_input(pb_job *job, const pb_call *call, const char *path, pb_co
 bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     *job = (pb_job){.input_name = "input", .input = pb_text_empty(ctx)};
-    if (!pb_read_solve_options(&job->options, &call->options, ctx))
+    if (!read_solve_options(&job->options, &call->options, ctx))
         return false;
     job->problem = pb_problem_open(pb_call_operand(call, 0), ctx);
     return job->problem;

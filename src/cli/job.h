@@ -12,8 +12,6 @@ typedef struct {
     pb_text input;
 } pb_job;
 
-bool pb_read_solve_options(pb_solve_options *solving, const pb_options *options, pb_context *ctx);
-
 /* The job must be closed even if this fails. */
 bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx);
 void pb_job_close(pb_job *job, pb_context *ctx);

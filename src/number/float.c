@@ -154,20 +154,6 @@ pb_float pb_float_divide(pb_float left, pb_float right)
     return rounded(quotient, divide_up(spread, least_right), left.value != 0);
 }
 
-void pb_float_enclose(arb_t ball, pb_float value)
-{
-    if (!isfinite(value.value) || !isfinite(value.bound)) {
-        arb_zero_pm_inf(ball);
-        return;
-    }
-    arf_t bound;
-    arf_init(bound);
-    arf_set_d(bound, value.bound);
-    arb_set_d(ball, value.value);
-    arb_add_error_arf(ball, bound);
-    arf_clear(bound);
-}
-
 void pb_float_error_init(pb_float_error *error)
 {
     fmpq_init(error->absolute);

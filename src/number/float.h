@@ -35,9 +35,6 @@ pb_float pb_float_subtract(pb_float left, pb_float right);
 pb_float pb_float_multiply(pb_float left, pb_float right);
 pb_float pb_float_divide(pb_float left, pb_float right);
 
-/* The ball of all that the bound allows. */
-void pb_float_enclose(arb_t ball, pb_float value);
-
 /* How far a binary64 is from a true value, exactly and without sign. */
 typedef struct {
     fmpq_t absolute, relative, ulps; /* an ulp is taken at the true value */

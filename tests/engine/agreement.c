@@ -72,7 +72,7 @@ void assert_floats(pb_engine *engine, const fmpq *truths, size_t count, double t
     arb_t ball;
     arb_init(ball);
     for (size_t i = 0; i < count; i++) {
-        pb_float_enclose(ball, values[i]);
+        enclose_float(ball, values[i]);
         assert_ball(ball, truths + i, log2(tolerance), scale);
     }
     arb_clear(ball);

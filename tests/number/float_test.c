@@ -117,7 +117,7 @@ static void assert_within_bound(pb_float result, const fmpq_t exact)
     assert_true(fmpq_cmp(error, bound) <= 0);
     arb_t ball;
     arb_init(ball);
-    pb_float_enclose(ball, result);
+    enclose_float(ball, result);
     assert_true(arb_contains_fmpq(ball, exact));
     arb_clear(ball);
     fmpq_clear(error);

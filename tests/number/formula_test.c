@@ -245,7 +245,7 @@ static void check_term(pb_formula *formula, pb_term term, const fmpq_t truth, co
     arb_t ball;
     arb_init(ball);
     assert_ok(pb_formula_float(&binary, formula, term, ctx), ctx);
-    pb_float_enclose(ball, binary);
+    enclose_float(ball, binary);
     assert_true(arb_contains_fmpq(ball, truth));
     arb_clear(ball);
 }

@@ -102,7 +102,7 @@ static void check_approximations(pb_source source, const fmpq_t truth, pb_contex
     arb_init(ball);
     pb_float value;
     assert_ok(source.methods->floats(&value, source.self, 0, 1, ctx), ctx);
-    pb_float_enclose(ball, value);
+    enclose_float(ball, value);
     assert_true(arb_contains_fmpq(ball, truth));
     assert_true(value.a_priori && value.bound <= 1e-11 * value.value + 1e-290);
     assert_ok(source.methods->enclosures(ball, source.self, 0, 1, 64, ctx), ctx);
@@ -392,7 +392,7 @@ static void floats_meet_enclosures_on_large_inputs(void **state)
         pb_float value;
         assert_ok(source->methods->floats(&value, source->self, 0, 1, ctx), ctx);
         assert_ok(source->methods->enclosures(ball, source->self, 0, 1, 64, ctx), ctx);
-        pb_float_enclose(float_ball, value);
+        enclose_float(float_ball, value);
         assert_true(arb_contains(float_ball, ball));
         assert_true(value.bound < 1e-10 * value.value);
         source->methods->destroy(source->self, ctx);

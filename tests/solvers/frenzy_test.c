@@ -80,7 +80,7 @@ static void check_approximations(pb_source source, const fmpq *expected, size_t 
         assert_true(arb_contains_fmpq(&balls[i], &expected[i]));
         assert_true(arb_rel_accuracy_bits(&balls[i]) >= 100);
         assert_true(floats[i].a_priori && floats[i].bound < 1e-11);
-        pb_float_enclose(&balls[i], floats[i]);
+        enclose_float(&balls[i], floats[i]);
         assert_true(arb_contains_fmpq(&balls[i], &expected[i]));
     }
     _arb_vec_clear(balls, count);
@@ -261,7 +261,7 @@ static void a_later_range_of_quantities(void **state)
     assert_ok(source.methods->enclosures(ball, source.self, 2, 1, 64, ctx), ctx);
     assert_true(arb_contains_fmpq(ball, &expected[2]));
     assert_ok(source.methods->floats(&rounded, source.self, 2, 1, ctx), ctx);
-    pb_float_enclose(ball, rounded);
+    enclose_float(ball, rounded);
     assert_true(arb_contains_fmpq(ball, &expected[2]));
     source.methods->destroy(source.self, ctx);
     _arb_vec_clear(ball, 1);

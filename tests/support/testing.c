@@ -1,5 +1,6 @@
 #include "support/testing.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +50,20 @@ void assert_fraction(const fmpq_t value, const char *expected)
     char *text = fmpq_get_str(NULL, 10, value);
     assert_string_equal(text, expected);
     flint_free(text);
+}
+
+void enclose_float(arb_t ball, pb_float value)
+{
+    if (!isfinite(value.value) || !isfinite(value.bound)) {
+        arb_zero_pm_inf(ball);
+        return;
+    }
+    arf_t bound;
+    arf_init(bound);
+    arf_set_d(bound, value.bound);
+    arb_set_d(ball, value.value);
+    arb_add_error_arf(ball, bound);
+    arf_clear(bound);
 }
 
 int64_t random_between(uint64_t *seed, int64_t low, int64_t high)

@@ -10,7 +10,7 @@
 #include <cmocka.h>
 
 #include "base/context.h"
-#include "number/libraries.h"
+#include "number/source.h"
 
 /* A test whose state is a fresh context with two threads. It fails if budgeted memory is left. */
 #define context_test(test) cmocka_unit_test_setup_teardown(test, open_context, close_context)
@@ -29,6 +29,9 @@ _Noreturn void fail_at(const char *file, int line, const char *message);
 void assert_failure(pb_context *ctx, pb_failure failure, const char *words);
 
 void assert_fraction(const fmpq_t value, const char *expected);
+
+/* The ball of all that the bound allows. */
+void enclose_float(arb_t ball, pb_float value);
 
 /* An integer of low..high; `seed` advances. */
 int64_t random_between(uint64_t *seed, int64_t low, int64_t high);
