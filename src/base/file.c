@@ -26,20 +26,20 @@ bool pb_refuse_file(const char *verb, const char *path, int error, pb_context *c
     return false;
 }
 
-static bool is_standard_input(const char *path)
+bool pb_is_standard_input(const char *path)
 {
-    return strcmp(path, "-") == 0;
+    return path && strcmp(path, "-") == 0;
 }
 
 const char *pb_file_name(const char *path)
 {
-    return is_standard_input(path) ? "standard input" : path;
+    return pb_is_standard_input(path) ? "standard input" : path;
 }
 
 bool pb_file_open(pb_file_reader *reader, const char *path, pb_context *ctx)
 {
     *reader = (pb_file_reader){.name = pb_file_name(path), .descriptor = STDIN_FILENO};
-    if (is_standard_input(path))
+    if (pb_is_standard_input(path))
         return true;
     reader->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     reader->owns_descriptor = reader->descriptor >= 0;

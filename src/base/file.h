@@ -27,6 +27,9 @@ void pb_file_close(pb_file_reader *reader);
 /* Appends nothing only at the end of the file. */
 bool pb_file_read(pb_text *text, pb_file_reader *reader, pb_context *ctx);
 
+/* Whether `path`, which may be NULL, is "-". */
+bool pb_is_standard_input(const char *path);
+
 /* What messages call the file at `path`. */
 const char *pb_file_name(const char *path);
 

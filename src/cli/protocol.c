@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "cli/command.h"
 
 static const char *const NAMES[] = {
@@ -146,11 +147,6 @@ static bool read_checker_arguments(pb_hearing *hearing, const pb_call *call, pb_
     return true;
 }
 
-static bool is_standard_input(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 bool pb_hearing_for_check(pb_hearing *hearing, const pb_call *call, pb_context *ctx)
 {
     if (!begin(hearing, call, PB_PROTOCOL_CMS, "testlib, kattis or cms", ctx) ||
@@ -164,8 +160,8 @@ bool pb_hearing_for_check(pb_hearing *hearing, const pb_call *call, pb_context *
         hearing->output = pb_call_operand(call, next);
     }
     hearing->output = hearing->output ? hearing->output : "-";
-    return is_standard_input(hearing->input) + is_standard_input(hearing->output) +
-                   is_standard_input(hearing->answer) <=
+    return pb_is_standard_input(hearing->input) + pb_is_standard_input(hearing->output) +
+                   pb_is_standard_input(hearing->answer) <=
                1 ||
            PB_FAIL(ctx, PB_BAD_CALL, "only one of the files can be standard input");
 }

@@ -50,9 +50,6 @@ pb_field pb_field_word_residues(ulong modulus);
 /* Borrows the modulus, which may be any integer of 2 or more. */
 pb_field pb_field_residues(const fmpz_t modulus);
 
-/* Fails with PB_ZERO_DIVISOR. */
-bool pb_refuse_zero_divisor(pb_context *ctx);
-
 pb_field pb_field_binary64(void);
 
 /* These two have exponents without bound. The first is several times faster. */

@@ -2,15 +2,9 @@
  * no zero divisor gives the exact fraction's residue (Residues.modular_run_agrees). */
 #include "engine/cost.h"
 #include "engine/field.h"
+#include "number/residue.h"
 
 enum { INVERSES_PER_BATCH = 256 };
-
-bool pb_refuse_zero_divisor(pb_context *ctx)
-{
-    return PB_FAIL(
-        ctx, PB_ZERO_DIVISOR,
-        "the modular run would divide by a number that shares a factor with the modulus");
-}
 
 static void word_set(void *numbers, const fmpz *integers, size_t count, pb_field *field)
 {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "number/float.h"
+#include "number/residue.h"
 
 /* Each `moment` function takes the first of a pair of parts, and gives their difference over the
  * probability that is kept. */

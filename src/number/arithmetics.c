@@ -208,9 +208,7 @@ bool pb_formula_residue(fmpz_t value, pb_formula *formula, pb_term term, const f
     if (!found)
         return false;
     if (fmpz_equal_si(found, NO_RESIDUE))
-        return PB_FAIL(ctx, PB_ZERO_DIVISOR,
-                       "the modular run would divide by a number that shares a factor with the "
-                       "modulus");
+        return pb_refuse_zero_divisor(ctx);
     fmpz_set(value, found);
     return true;
 }

@@ -41,6 +41,13 @@ bool pb_residue_of(fmpz_t residue, const fmpq_t value, const fmpz_t modulus, pb_
     return false;
 }
 
+bool pb_refuse_zero_divisor(pb_context *ctx)
+{
+    return PB_FAIL(
+        ctx, PB_ZERO_DIVISOR,
+        "the modular run would divide by a number that shares a factor with the modulus");
+}
+
 static bool is_simpler(const fmpq_t left, const fmpq_t right)
 {
     fmpz_t left_size, right_size;

@@ -11,6 +11,9 @@ bool pb_reduce(fmpz_t residue, const fmpq_t value, const fmpz_t modulus);
 /* The same, failing with PB_NO_ANSWER and a message that says what works instead. */
 bool pb_residue_of(fmpz_t residue, const fmpq_t value, const fmpz_t modulus, pb_context *ctx);
 
+/* Fails with PB_ZERO_DIVISOR. */
+bool pb_refuse_zero_divisor(pb_context *ctx);
+
 /* Sets up to `room` candidates and their `count`: fractions with this residue, by rising
  * |numerator| * denominator. They are the convergents of Euclid's algorithm, which include every
  * such fraction with |numerator| * denominator < modulus / 2. */

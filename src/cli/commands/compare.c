@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "base/file.h"
 #include "cli/command.h"
 #include "cli/protocol.h"
 #include "judge/outputs/exact.h"
@@ -7,7 +6,7 @@
 static bool compare_files(pb_verdict *verdict, const char *exact, const char *output,
                           const pb_form *form, pb_context *ctx)
 {
-    if (strcmp(exact, "-") == 0 && strcmp(output, "-") == 0)
+    if (pb_is_standard_input(exact) && pb_is_standard_input(output))
         return PB_FAIL(ctx, PB_BAD_CALL, "only one of the files can be standard input");
     pb_printout printout;
     pb_judge *judge = NULL;

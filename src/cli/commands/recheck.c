@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/json.h"
@@ -71,7 +70,7 @@ static void write_json(pb_text *out, const pb_recheck_result *result, pb_recheck
 static pb_exit_status run_recheck(const pb_call *call, pb_context *ctx)
 {
     const char *path = pb_call_operand(call, 0);
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+    FILE *stream = pb_is_standard_input(path) ? stdin : fopen(path, "r");
     if (!stream) {
         pb_refuse_file("read", path, errno, ctx);
         return PB_EXIT_WRONG_CALL;
