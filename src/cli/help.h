@@ -1,3 +1,4 @@
+/* What --help and --version print. */
 #ifndef PB_CLI_HELP_H
 #define PB_CLI_HELP_H
 
