@@ -36,6 +36,13 @@ const char *pb_file_name(const char *path)
     return pb_is_standard_input(path) ? "standard input" : path;
 }
 
+bool pb_same_file(const char *path, const char *other)
+{
+    struct stat ours, theirs;
+    return stat(path, &ours) == 0 && S_ISREG(ours.st_mode) && stat(other, &theirs) == 0 &&
+           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
 bool pb_file_open(pb_file_reader *reader, const char *path, pb_context *ctx)
 {
     *reader = (pb_file_reader){.name = pb_file_name(path), .descriptor = STDIN_FILENO};

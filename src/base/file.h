@@ -33,6 +33,9 @@ bool pb_is_standard_input(const char *path);
 /* What messages call the file at `path`. */
 const char *pb_file_name(const char *path);
 
+/* Whether both paths lead to one regular file. */
+bool pb_same_file(const char *path, const char *other);
+
 /* Fails with "cannot VERB PATH: " and the reason for an errno, and returns false. */
 bool pb_refuse_file(const char *verb, const char *path, int error, pb_context *ctx);
 

@@ -1,8 +1,12 @@
 #include "cli/call.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "base/suggest.h"
+#include "base/typography.h"
 #include "cli/command.h"
 
 enum { QUOTED_WIDTH = 60 };
@@ -20,11 +24,14 @@ pb_quoted pb_quote(const char *argument)
     return quoted;
 }
 
-static bool refuse_unknown(const char *kind, const pb_suggestion *suggestion, pb_context *ctx)
+static bool refuse_unknown(const char *kind, const pb_suggestion *suggestion,
+                           const pb_command *command, pb_context *ctx)
 {
     pb_record_failure(ctx, PB_BAD_CALL, "unknown %s %s", kind, pb_quote(suggestion->word).text);
     if (suggestion->best)
         pb_extend_failure(ctx, "; did you mean '%s'?", suggestion->best);
+    else if (command)
+        pb_extend_failure(ctx, "; see 'probity %s --help'", command->name);
     else
         pb_extend_failure(ctx, "; see 'probity --help'");
     return false;
@@ -35,7 +42,23 @@ static bool is_named(const char *name, const char *word, size_t length)
     return name && strlen(name) == length && memcmp(name, word, length) == 0;
 }
 
-static bool find_option(pb_option *option, const char *word, size_t length, pb_context *ctx)
+/* What other programs call an option, where the spelling is no guide. */
+static const char *option_meant(const char *word, size_t length)
+{
+    static const char *const meanings[][2] = {
+        {"--fraction", "--as fraction"}, {"--exact", "--as fraction"},
+        {"--mod", "--as mod:M"},         {"--decimal", "--as decimal:N"},
+        {"--digits", "--as decimal:N"},  {"--precision", "--as decimal:N"},
+        {"--double", "--as double"},     {"--eps", "--tolerance"},
+    };
+    for (size_t i = 0; i < PB_COUNT(meanings); i++)
+        if (is_named(meanings[i][0], word, length))
+            return meanings[i][1];
+    return NULL;
+}
+
+static bool find_option(pb_option *option, const pb_call *call, const char *word, size_t length,
+                        pb_context *ctx)
 {
     pb_suggestion suggestion;
     pb_suggestion_init(&suggestion, word, length);
@@ -47,7 +70,10 @@ static bool find_option(pb_option *option, const char *word, size_t length, pb_c
         if (length > strlen("--x"))
             pb_suggestion_offer(&suggestion, row->name, strlen(row->name));
     }
-    return refuse_unknown("option", &suggestion, ctx);
+    const char *meant = option_meant(word, length);
+    if (meant)
+        suggestion.best = meant;
+    return refuse_unknown("option", &suggestion, call->command, ctx);
 }
 
 /* Reads the option at `*next`, and moves on to its value if that is the following argument. */
@@ -57,7 +83,7 @@ static bool read_option(pb_call *call, char *const **next, pb_context *ctx)
     size_t length = strcspn(word, "=");
     const char *value = word[length] ? word + length + 1 : NULL;
     pb_option option;
-    if (!find_option(&option, word, length, ctx))
+    if (!find_option(&option, call, word, length, ctx))
         return false;
     const pb_option_row *row = &pb_option_table[option];
     if (value && !row->value)
@@ -82,7 +108,7 @@ static bool is_judges_option(const pb_call *call, const char *word, pb_context *
 {
     pb_option option;
     return call->command && pb_option_given(&call->options, PB_OPTION_PROTOCOL) &&
-           strcmp(word, "--") != 0 && !find_option(&option, word, strcspn(word, "="), ctx) &&
+           strcmp(word, "--") != 0 && !find_option(&option, call, word, strcspn(word, "="), ctx) &&
            pb_recover(ctx, PB_BAD_CALL);
 }
 
@@ -103,7 +129,60 @@ static bool read_operand(pb_call *call, const char *word, pb_context *ctx)
         }
         pb_suggestion_offer(&suggestion, (*row)->name, strlen((*row)->name));
     }
-    return refuse_unknown("command", &suggestion, ctx);
+    return refuse_unknown("command", &suggestion, NULL, ctx);
+}
+
+static bool is_values_not_file(const char *word)
+{
+    return pb_is_digit(word[0]) && !word[strspn(word, "0123456789.-/ \n")] &&
+           access(word, F_OK) != 0 && errno == ENOENT;
+}
+
+/* Says where numbers belong that stand in the place of a file. */
+static void explain_values(const pb_call *call, const char *values, pb_context *ctx)
+{
+    const char *form = call->options.values[PB_OPTION_AS];
+    if (form && (strcmp(form, "mod") == 0 || strcmp(form, "decimal") == 0) &&
+        !values[strspn(values, "0123456789")])
+        pb_extend_failure(ctx, "; a form's number follows a colon, as in --as %s:%.20s", form,
+                          values);
+    pb_extend_failure(ctx, "; an input given inline goes in quotes after -i");
+    if (strstr(call->command->operands, "OUTPUT"))
+        pb_extend_failure(ctx, ", and an output is piped in");
+}
+
+static bool check_files(const pb_call *call, pb_context *ctx)
+{
+    if (!pb_option_in(PB_OPTION_INPUT, call->command->options) ||
+        pb_option_given(&call->options, PB_OPTION_PROTOCOL))
+        return true;
+    for (size_t i = 1; i < call->operands.count; i++) {
+        const char *operand = call->operands.items[i];
+        if (is_values_not_file(operand)) {
+            pb_refuse_file("read", operand, ENOENT, ctx);
+            explain_values(call, operand, ctx);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The file that an option writes must not replace the model or an input. */
+static bool check_written(const pb_call *call, pb_option option, pb_context *ctx)
+{
+    const char *path = call->options.values[option];
+    if (!path)
+        return true;
+    bool is_read = pb_same_file(path, "/dev/stdin");
+    for (size_t i = 0; i < call->operands.count; i++) {
+        const char *operand = call->operands.items[i];
+        bool is_built_in = i == 0 && !strpbrk(operand, "/.");
+        is_read |= !is_built_in && pb_same_file(path, operand);
+    }
+    for (char *const *word = call->program; word && *word; word++)
+        is_read |= pb_same_file(path, *word);
+    return !is_read || PB_FAIL(ctx, PB_BAD_CALL, "%s would overwrite %s, which this call reads",
+                               pb_option_table[option].name, pb_quote(path).text);
 }
 
 static bool check_operands(const pb_call *call, pb_context *ctx)
@@ -117,8 +196,8 @@ static bool check_operands(const pb_call *call, pb_context *ctx)
         pb_record_failure(ctx, PB_BAD_CALL, "unexpected argument %s", pb_quote(extra).text);
     else
         pb_record_failure(ctx, PB_BAD_CALL, "an argument is missing");
-    if (extra && pb_option_in(PB_OPTION_INPUT, command->options))
-        pb_extend_failure(ctx, "; an input given inline goes in quotes after -i");
+    if (extra && pb_option_in(PB_OPTION_INPUT, command->options) && is_values_not_file(extra))
+        explain_values(call, extra, ctx);
     pb_extend_failure(ctx, "\nusage: probity %s %s", command->name, command->operands);
     return false;
 }
@@ -136,7 +215,9 @@ static bool check_call(const pb_call *call, pb_context *ctx)
             return PB_FAIL(ctx, PB_BAD_CALL, "%s does not take %s; see 'probity %s --help'",
                            command->name, pb_option_table[option].name, command->name);
     }
-    return check_operands(call, ctx);
+    return check_operands(call, ctx) && check_files(call, ctx) &&
+           check_written(call, PB_OPTION_CERTIFICATE, ctx) &&
+           check_written(call, PB_OPTION_HTML, ctx);
 }
 
 bool pb_call_parse(pb_call *call, char *const *arguments, pb_context *ctx)

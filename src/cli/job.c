@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "cli/command.h"
 #include "cli/process.h"
 
 static bool read_solve_options(pb_solve_options *solving, const pb_options *options,
@@ -33,12 +34,23 @@ bool pb_job_read_input(pb_job *job, const pb_call *call, const char *path, pb_co
     return pb_read_file(&job->input, path, ctx);
 }
 
+static bool is_named_like_model(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return (extension && strcmp(extension, ".prob") == 0) ||
+           strncmp(path, "/dev/", strlen("/dev/")) == 0;
+}
+
 bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     *job = (pb_job){.input_name = "input", .input = pb_text_empty(ctx)};
     if (!read_solve_options(&job->options, &call->options, ctx))
         return false;
-    job->problem = pb_problem_open(pb_call_operand(call, 0), ctx);
+    const char *name = pb_call_operand(call, 0);
+    job->problem = pb_problem_open(name, ctx);
+    if (ctx->failure == PB_BAD_MODEL && !is_named_like_model(name))
+        pb_extend_failure(ctx, "\nnote: %s was read as the model\nusage: probity %s %s",
+                          pb_quote(name).text, call->command->name, call->command->operands);
     return job->problem;
 }
 

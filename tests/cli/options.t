@@ -42,7 +42,10 @@ $ probity solve duel --tolerence=1
 ! probity: unknown option '--tolerence=1'; did you mean '--tolerance'?
 [exit 2]
 $ probity solve duel -x
-! probity: unknown option '-x'; see 'probity --help'
+! probity: unknown option '-x'; see 'probity solve --help'
+[exit 2]
+$ probity solve duel --mod 7
+! probity: unknown option '--mod'; did you mean '--as mod:M'?
 [exit 2]
 $ probity show duel --json
 ! probity: show does not take --json; see 'probity show --help'
@@ -64,6 +67,48 @@ $ probity solve duel 1 2 1 2
 $ probity solve duel a.in -i "1 2 1 2"
 ! probity: there are two inputs, -i and 'a.in'; give one
 [exit 2]
+
+# Values in the place of a file, and a file in the place of the problem
+$ probity solve duel "1 2 1 2"
+! probity: cannot read 1 2 1 2: no such file or directory; an input given inline goes in quotes after -i
+[exit 2]
+$ echo 1 2 1 2 > 01; probity solve duel 01 --as fraction
+11/27
+$ probity check duel 01 0.4444
+! probity: cannot read 0.4444: no such file or directory; ..., and an output is piped in
+[exit 2]
+$ probity solve duel 01 --as mod 1000000007
+! probity: unexpected argument '1000000007'; a form's number follows a colon, as in --as mod:1000000007; ...
+! usage: ...
+[exit 2]
+$ probity validate duel 01 01
+! probity: unexpected argument '01'
+! usage: probity validate PROBLEM [INPUT]
+[exit 2]
+$ cp 01 1.in; probity solve 1.in duel
+! 1.in:1:1: error: ...
+! ...
+! note: '1.in' was read as the model
+! usage: probity solve PROBLEM [INPUT]
+[exit 2]
+
+# A certificate or a page never replaces a file that the call reads.
+$ probity show duel > mine.prob; probity verify mine.prob 1.in --certificate ./mine.prob
+! probity: --certificate would overwrite './mine.prob', which this call reads
+[exit 2]
+$ probity verify duel --certificate 1.in < 1.in
+! probity: --certificate would overwrite '1.in', which this call reads
+[exit 2]
+$ probity audit duel 01 1.in --html 1.in
+! probity: --html would overwrite '1.in', which this call reads
+[exit 2]
+$ echo 'echo 0' > zero.sh; probity audit duel 1.in --html zero.sh -- sh zero.sh
+! probity: --html would overwrite 'zero.sh', which this call reads
+[exit 2]
+$ probity solve mine.prob 1.in --as fraction
+11/27
+$ touch duel; probity verify duel 1.in --certificate duel > /dev/null; head -n 1 duel
+probity-certificate 1
 
 # Values of options
 $ probity solve frenzy -i "1 1 1" --max-states 1e6 --max-memory 1.5GiB --timeout 60.5 --threads 3

@@ -114,10 +114,7 @@ bool pb_package_holds_input(const pb_package *package, size_t test, pb_context *
     if (!package->given->count)
         return false;
     pb_text path = test_path(package, test, PB_INPUT_FILE, ctx);
-    struct stat ours, theirs;
-    bool is_same = !path.failed && stat(path.bytes, &ours) == 0 &&
-                   stat(package->given->items[test].name, &theirs) == 0 &&
-                   ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+    bool is_same = !path.failed && pb_same_file(path.bytes, package->given->items[test].name);
     pb_text_clear(&path);
     return is_same;
 }
