@@ -85,6 +85,17 @@ static void add_failures(pb_text *out, const pb_summary *summary)
         pb_text_format(out, " on %zu of %zu answers", summary->counts.failed, summary->answers);
 }
 
+/* Without a draw, the types' errors would pass for those of the model's own arithmetic. */
+static void advise_on_exact_process(pb_text *out, const pb_audit *audit)
+{
+    for (size_t i = 0; i < audit->records.count; i++)
+        if (audit->records.items[i]->transitions)
+            return;
+    pb_text_add(out, "The model makes no draw, and its variables are exact: only arithmetic on "
+                     "answers is rounded. To audit a recurrence, run it in the output block from "
+                     "answer() of its first values.\n");
+}
+
 static void advise_on_types(pb_text *out, const pb_audit *audit)
 {
     const pb_summary *summaries = audit->summaries;
@@ -341,6 +352,7 @@ void pb_advise(pb_text *out, const pb_audit *audit)
     if (audit->has_solution) {
         advise_on_solution(out, audit);
     } else {
+        advise_on_exact_process(out, audit);
         advise_on_types(out, audit);
         advise_on_tolerance(out, audit);
         advise_on_shortcuts(out, audit);

@@ -116,3 +116,11 @@ $ probity audit share.prob -i 10 --html page.html 2>/dev/null; ls -A | grep -c p
 $ echo 'output { print 7 }' > plain.prob; probity audit plain.prob
 ! probity: the model prints no probability or expectation, so there is no error to measure
 [exit 2]
+
+# A process with no draw is exact, which must not pass for a stable recurrence.
+$ echo 'var a = 1; repeat 9 { a /= 3 }; output decimal 9 { print answer(a) }' > exact.prob
+$ probity audit exact.prob | grep -c 'makes no draw'
+1
+$ probity audit duel -i "1 2 1 2" | grep -c 'makes no draw'
+0
+[exit 1]
