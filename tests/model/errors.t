@@ -74,6 +74,40 @@ $ model 'output decimal 2 ties down { }'
 m.prob:1:23: error: expected `up` or `even`, but found `down`
 [exit 2]
 
+# Habits from other languages
+$ model 'int x = 1; output { }'
+m.prob:1:1: error: int starts no statement; `var` declares a variable, of any type
+[exit 2]
+$ model 'if 1 { } elif 2 { }; output { }'
+m.prob:1:10: error: elif starts no statement; write `else if`
+[exit 2]
+$ model 'for (i = 0; i < 3; i++) { }; output { }'
+m.prob:1:5: error: expected a name, as in `for i in 1..n`, but found `(`
+[exit 2]
+$ model 'for i in range(3) { }; output { }'
+m.prob:1:10: error: unknown function range; a range is written 1..n, and includes both ends
+[exit 2]
+$ model 'var x = choice([1, 2]); output { }'
+m.prob:1:9: error: unknown function choice; pick(s) draws an item, ...
+[exit 2]
+$ model 'var x = pick(1,2,3); output { }'
+m.prob:1:9: error: pick takes at most 2 arguments, not 3; a list of items stands in [ ]
+[exit 2]
+$ model 'var x = 2d6; output { }'
+m.prob:1:9: error: 2d6 is not a number; dice are written like dice(2, 6), or uniform(1, 6) for one
+[exit 2]
+$ model 'var a = [1, 2]; output { print a[1:2] }'
+m.prob:1:35: error: expected `]`, but found `:`; a slice is written a[l..r], and includes both ends
+[exit 2]
+$ model 'output { print 1 not in [2] }'
+m.prob:1:18: error: ... but found the reserved word `not`; write `not (x in s)`
+[exit 2]
+$ model 'var x = chance(1/2); output { prob(x) }'
+m.prob:1:31: error: this query's value is not used; `print` shows it
+[exit 2]
+$ model 'fn range(n) { return n }; var int = 1; int += range(2); output { print int }'
+3
+
 # Names
 $ model 'var count = 1; output { print cuont }'
 m.prob:1:31: error: unknown variable cuont; did you mean count?

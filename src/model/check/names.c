@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/suggest.h"
 #include "model/check/check.h"
+#include "model/habits.h"
 
 enum { BUCKETS = 1024 };
 
@@ -125,12 +126,13 @@ static bool reject_unknown(const resolver *r, const pb_node *node)
     for (const pb_builtin *builtin = pb_builtins; call && builtin->name; builtin++)
         pb_suggestion_offer(&near, builtin->name, strlen(builtin->name));
     const char *kind = call ? "function" : "variable";
-    if (near.best)
+    const char *habit = call ? pb_function_hint(r->script, node->name) : "";
+    if (near.best && !*habit)
         return PB_REJECT(r->ctx, r->script, node->name, "unknown %s %.*s; did you mean %.*s?", kind,
                          PB_SPELLING(r->script, node->name), (int)near.best_length, near.best);
     return PB_REJECT(r->ctx, r->script, node->name, "unknown %s %.*s%s", kind,
                      PB_SPELLING(r->script, node->name),
-                     call ? "" : "; `var` declares one, for the rest of its block");
+                     call ? habit : "; `var` declares one, for the rest of its block");
 }
 
 static bool resolve_name(resolver *r, pb_node *node)
@@ -158,6 +160,7 @@ static bool check_arity(const resolver *r, const pb_node *call, unsigned fewest,
     const char *manner = fewest == most ? "" : call->count < fewest ? "at least " : "at most ";
     bool wants_list = call->builtin && call->count > most &&
                       call->builtin->kind != PB_BUILTIN_OPERATION && !call->builtin->effects;
+    wants_list |= call->count > most && pb_calls(call, PB_BUILTIN_PICK, 0);
     const char *hint = wants_list ? "; a list of items stands in [ ]" : "";
     for (size_t i = 1; call->count > most && !*hint && i < call->count; i++)
         hint = pb_comma_hint(r->script, call->child[i]->span);
@@ -265,6 +268,10 @@ static bool finish(resolver *r, pb_node *node)
             if (!note_write(r, node->child[1]->child[i]))
                 return false;
         return true;
+    case PB_NODE_EVALUATE:
+        return !node->child[0]->builtin || !(node->child[0]->builtin->effects & PB_QUERIES) ||
+               PB_REJECT(r->ctx, r->script, node->span,
+                         "this query's value is not used; `print` shows it");
     case PB_NODE_BREAK:
     case PB_NODE_CONTINUE:
         return r->loops || PB_REJECT(r->ctx, r->script, node->name, "`%.*s` stands in no loop",

@@ -1,6 +1,7 @@
 /* Numbers, characters and text. */
 #include <string.h>
 
+#include "model/habits.h"
 #include "model/syntax/parser.h"
 #include "number/parse.h"
 
@@ -21,8 +22,9 @@ static bool read_digits(pb_value *value, pb_parser *p, const pb_text *digits)
               pb_number_value(value, &p->tree->constants, number);
     fmpq_clear(number);
     if (pb_recover(p->ctx, PB_BAD_INPUT))
-        return PB_REJECT(p->ctx, p->script, p->token.span, "%.*s is not a number",
-                         PB_SPELLING(p->script, p->token.span));
+        return PB_REJECT(p->ctx, p->script, p->token.span, "%.*s is not a number%s",
+                         PB_SPELLING(p->script, p->token.span),
+                         pb_dice_hint(p->script, p->token.span));
     if (p->ctx->failure != PB_LIMIT_SIZE)
         return ok;
     char reason[PB_MESSAGE_SIZE];

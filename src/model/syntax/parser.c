@@ -93,6 +93,10 @@ static const char *hint(const pb_parser *p)
         {"\u2265", "; write `>=`"},
         {"\u2260", "; write `!=`"},
     };
+    if (pb_at(p, "not") && strcmp(pb_peek(p).spelling, "in") == 0)
+        return "; write `not (x in s)`";
+    if (p->brackets && pb_at(p, ":"))
+        return "; a slice is written a[l..r], and includes both ends";
     for (size_t i = 0; i < PB_COUNT(hints); i++)
         if (pb_span_is(p->script, p->token.span, hints[i][0]))
             return hints[i][1];

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "model/habits.h"
 #include "model/syntax/parser.h"
 
 static const struct {
@@ -161,6 +162,8 @@ static void parse_loop(pb_parser *p)
 /* for = "for" each block */
 static void parse_for(pb_parser *p)
 {
+    if (pb_at(p, "("))
+        pb_unexpected(p, "a name, as in `for i in 1..n`");
     pb_add_child(p, pb_parse_each(p));
     pb_add_child(p, pb_parse_block(p));
 }
@@ -221,7 +224,11 @@ static pb_node *reject_idle(pb_parser *p, const pb_node *node)
                        node->span.end - node->span.start);
     for (const char *const *keyword = pb_keywords; *keyword; keyword++)
         pb_suggestion_offer(&suggestion, *keyword, strlen(*keyword));
-    if (node->kind == PB_NODE_NAME && suggestion.best)
+    const char *habit = pb_statement_hint(p->script, node->span);
+    if (*habit)
+        pb_script_report(p->ctx, PB_BAD_MODEL, p->script, node->span, "%.*s starts no statement%s",
+                         PB_SPELLING(p->script, node->span), habit);
+    else if (node->kind == PB_NODE_NAME && suggestion.best)
         pb_script_report(p->ctx, PB_BAD_MODEL, p->script, node->span,
                          "%.*s starts no statement; did you mean `%s`?",
                          PB_SPELLING(p->script, node->span), suggestion.best);
