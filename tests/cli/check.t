@@ -231,3 +231,10 @@ $ for number in 1/0 nan 0.333... 1e9999999; do printf '1\n%s\n' $number | probit
 ! probity: standard input, line 2: 'nan' is not a number
 ! probity: standard input, line 2: '0.333...' does not say which digits repeat: ...
 ! probity: standard input, line 2: '1e9999999' has an exponent past the limit of 1000000
+
+# The first file is the input, even for a problem that has none.
+$ probity solve models/craps.prob > craps.out; probity check models/craps.prob craps.out
+! probity: craps.out, line 1: ...; if that file is the output, give it on standard input
+[exit 2]
+$ probity check models/craps.prob < craps.out
+accepted: 2 answers

@@ -64,3 +64,10 @@ $ probity verify frenzy -i "6  1 7  2 8  3 9  4 10  5 11  6 12" --max-work 1000
 $ probity verify frenzy -i "1 1 1" --as decimal
 ! probity: --as takes mod[:M] here, with M of 2 or more, not 'decimal'
 [exit 2]
+
+# A wide bound can hold a float that is of no use.
+$ echo 'output { var a = answer(1), b = answer(1/3)
+> repeat 40 { a, b = b, 13 / 3 * b - 4 / 3 * a }; print a, answer(1/3) }' > unstable.prob
+$ probity verify unstable.prob | grep ':'
+answer 1: the float is within its bound, but has no correct digit
+verified: separate runs agree on 2 answers

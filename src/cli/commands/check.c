@@ -67,6 +67,9 @@ static bool hold_trial(pb_verdict *verdict, trial *t, const pb_call *call, pb_co
          pb_decode_file(&job.input, job.input_name, ctx) && open_judges(t, ctx) &&
          pb_problem_solve(job.problem, pb_job_input(&job), job.options, judge_case, t, ctx) &&
          (!t->jury || finish_jury(t, ctx)) && pb_judge_finish(verdict, t->contestant, ctx);
+    if (ctx->failure == PB_BAD_INPUT && !t->hearing.protocol && call->operands.count == 2 &&
+        t->hearing.input && job.problem && !pb_problem_reads_input(job.problem))
+        pb_extend_failure(ctx, "; if that file is the output, give it on standard input");
     pb_judge_free(t->contestant, ctx);
     pb_judge_free(t->jury, ctx);
     pb_job_close(&job, ctx);

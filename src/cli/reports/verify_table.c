@@ -45,6 +45,18 @@ static void note_leg(pb_text *notes, const char *label, const char *name, pb_leg
                        leg.status == PB_LEG_DISAGREES ? "disagrees" : "is unavailable", leg.reason);
 }
 
+static bool agrees_without_digits(const pb_legs *legs)
+{
+    if (legs->float_leg.status != PB_LEG_AGREES || fmpq_is_zero(legs->exact))
+        return false;
+    fmpq_t size;
+    fmpq_init(size);
+    fmpq_abs(size, legs->exact);
+    bool is_swamped = fmpq_cmp(legs->error.absolute, size) > 0;
+    fmpq_clear(size);
+    return is_swamped;
+}
+
 /* Past the first answers, only those that are not verified get a row. */
 static void add_row(table *shown, size_t case_index, size_t index, const pb_legs *legs)
 {
@@ -74,6 +86,10 @@ static void add_row(table *shown, size_t case_index, size_t index, const pb_legs
     pb_text_format(cells, "%s\n", row_verdict(legs));
     note_leg(&shown->notes, label, "residue", legs->residue_leg);
     note_leg(&shown->notes, label, "float", legs->float_leg);
+    if (agrees_without_digits(legs))
+        pb_text_format(&shown->notes,
+                       "answer %s: the float is within its bound, but has no correct digit\n",
+                       label);
 }
 
 static void write_answers(pb_text *out, const pb_verification *verification, size_t answers)
