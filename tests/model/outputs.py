@@ -16,8 +16,12 @@ class Models(Processes):
         if not tally.bounds or self.odds(0.5):
             return self.cell(tally, fixed, 0)
         row, bounds = self.cell(tally, fixed, 0, len(tally.bounds) - 1), tally.bounds[-1]
-        if self.odds(0.5):
+        if self.odds(0.3):
             return call("sum", row)
+        if self.odds(0.3):
+            ends = [self.from_on(bounds.start, len(bounds), fixed, 0) for _ in range(2)]
+            step = self.random.choice([None, None, number(-1), number(2)])
+            return call("sum", ("slice", row, span(*ends, step)))
         index = self.new_variable("integer", is_fixed=True)
         term = "*", self.integer(fixed.inner(index), 1), ("index", row, name(index))
         clause = index, span(number(bounds.start), number(bounds.stop - 1))

@@ -178,3 +178,7 @@ $ model 'read n in 1..3; require n < 2; output { print n }' -i 7 --unchecked
 # A no-break space that was pasted into a `read` is a space.
 $ model "$(printf 'read "n\302\240=", n; output { print n }')" -i "n = 4"
 4
+
+# A total may be summed over a slice.
+$ model 'var t[0..1][1..3] = 1; while chance(1/2) { t[1][uniform(1, 3)] += 1 }; output { print expect(sum(t[1][1..2])), expect(sum(t[1][3..1 by -2]) - sum(t[0][2..1])) }' --max-states 10
+8/3 8/3

@@ -178,7 +178,12 @@ static bool scan_terms(usage *usages, pb_node *node)
     pb_node *sequence = node->child[0];
     if (sequence->kind == PB_NODE_GENERATOR)
         return scan_linear(usages, sequence, sequence->count - 1, sequence->count);
-    return mark_summand(usages, node, sequence);
+    if (sequence->kind != PB_NODE_SLICE)
+        return mark_summand(usages, node, sequence);
+    if (!pb_is_fixed(sequence->child[1]) || !mark_summand(usages, node, sequence->child[0]))
+        return false;
+    scan(usages, sequence->child[1]);
+    return true;
 }
 
 static void scan_sum(usage *usages, pb_node *node)

@@ -25,9 +25,17 @@ static uint32_t compile_piece(pb_compiler *c, const pb_node *node)
     return entry;
 }
 
+/* The range in `sum(t[l..r])`, or NULL for another kind of summand. */
+static const pb_node *range_of(const pb_node *summand)
+{
+    bool is_sliced = summand->kind == PB_NODE_CALL && summand->child[0]->kind == PB_NODE_SLICE;
+    return is_sliced ? summand->child[0]->child[1] : NULL;
+}
+
 static const pb_node *place_of(const pb_node *summand)
 {
-    return summand->kind == PB_NODE_CALL ? summand->child[0] : summand;
+    const pb_node *summed = summand->kind == PB_NODE_CALL ? summand->child[0] : summand;
+    return range_of(summand) ? summed->child[0] : summed;
 }
 
 static bool has_total(const pb_node *node)
@@ -43,14 +51,22 @@ static bool has_total(const pb_node *node)
 /* Gains the factor in the total's cell; without a last index, in every cell of the row. */
 static void gain_factor(pb_compiler *c, const pb_node *summand, pb_register factor)
 {
-    const pb_node *place = place_of(summand);
+    const pb_node *place = place_of(summand), *range = range_of(summand);
     const pb_symbol *total = pb_root_symbol(place);
-    pb_instruction gain = pb_compile_indices(c, place, place);
-    gain.operation = PB_OP_GAIN;
-    gain.detail = (int32_t)total->total;
-    gain.out = total->reg;
-    gain.x = factor;
+    size_t depth = c->stack.count;
+    for (size_t i = 1; i <= pb_index_count(place); i++)
+        pb_push_operand(c, pb_compile_value(c, place->child[i]));
+    pb_loop loop;
+    if (range) {
+        pb_begin_each(c, &loop, summand, range);
+        pb_push_operand(c, loop.item);
+    }
+    pb_instruction gain = {
+        .operation = PB_OP_GAIN, .detail = (int32_t)total->total, .out = total->reg, .x = factor};
+    pb_pop_indices(c, &gain, depth);
     pb_emit(c, place, gain);
+    if (range)
+        pb_end_loop(c, &loop);
 }
 
 /* Follows the shapes of sums that the search for totals accepts. `data` is the factor so far. */
