@@ -29,6 +29,8 @@ static const habit functions[] = {
     {{"input", "scanf"}, "; input is read like `read n in 1..100`"},
     {{"P", "Pr", "probability"}, "; the probability of c is prob(c)"},
     {{"E", "mean", "average", "avg"}, "; the mean of e is expect(e)"},
+    {{"size", "length"}, "; len(s) counts the items"},
+    {{"append", "push"}, "; a = concat(a, [x]) adds an item"},
     {{"pow"}, "; a power is `**`"},
     {{"round"}, "; floor(x + 1/2) rounds a number, and `output decimal N` the answers"},
     {{"sqrt", "exp", "log", "stddev"}, "; every number is rational, so there is no such function"},

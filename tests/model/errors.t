@@ -407,3 +407,31 @@ $ printf '# caf\351\noutput { print "caf\351" }\n' > latin.prob && probity solve
 ! latin.prob:2:20: error: this text is not UTF-8; save the model in that encoding
 ! ...
 [exit 2]
+
+# Operators and brackets from other languages
+$ model 'var x = 0
+> x++
+> output { }'
+m.prob:2:4: error: expected a value, but found the end of the line; write `+= 1` or `-= 1`
+[exit 2]
+$ model 'var x = 1; x <<= 1; output { }'
+m.prob:1:16: error: expected a value, but found `=`; this operator has no short assignment
+[exit 2]
+$ model 'var a = []; a.append(1); output { }'
+m.prob:1:14: error: expected an assignment, but found `.`; there are no methods, and a = concat(a, [x]) adds an item
+[exit 2]
+$ model 'var a = []; a += [1]; output { }'
+m.prob:1:13: error: a is an array, and arithmetic needs a number; concat joins arrays
+[exit 2]
+$ model 'var x = 1 if 1 else 2; output { }'
+m.prob:1:11: error: expected the end of the statement, but found the reserved word `if`; a conditional value is written `c ? x : y`
+[exit 2]
+$ model 'var a = [[1, 2]]; output { print a[1, 1] }'
+m.prob:1:37: error: expected `]`, but found `,`; each index has its own brackets, as in a[i][j]
+[exit 2]
+$ model 'for x, y in [[0, 1]] { }; output { }'
+m.prob:1:6: error: expected `in`, but found `,`; a loop has one variable, which `var x, y = pair` can unpack
+[exit 2]
+$ model 'output { print(1, 2) }'
+m.prob:1:17: error: expected `)`, but found `,`; a list stands in [ ], and `print` takes no brackets
+[exit 2]

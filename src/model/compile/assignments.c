@@ -187,7 +187,11 @@ void pb_compile_update(pb_compiler *c, const pb_node *node)
     const pb_symbol *symbol = pb_root_symbol(target);
     pb_operation operation = (pb_operation)node->detail;
     bool adds = operation == PB_OP_ADD, subtracts = operation == PB_OP_SUBTRACT;
-    if (symbol->is_total && node->late) {
+    if (pb_deeper(pb_dimensions_of(c, symbol->reg), -(int)pb_index_count(target)).count) {
+        pb_script_report(c->ctx, PB_BAD_MODEL, c->script, target->span,
+                         "%.*s is an array, and arithmetic needs a number%s",
+                         PB_SPELLING(c->script, target->span), adds ? "; concat joins arrays" : "");
+    } else if (symbol->is_total && node->late) {
         pb_register amount = compile_amount(c, target, value);
         emit_gain(c, target, target,
                   adds ? amount : pb_emit_number(c, node, PB_OP_NEGATE, amount, 0));

@@ -76,6 +76,32 @@ bool pb_expect(pb_parser *p, const char *spelling)
     return false;
 }
 
+static bool follows(const pb_parser *p, const char *text)
+{
+    uint32_t end = p->previous_end, length = (uint32_t)strlen(text);
+    return end >= length && pb_span_is(p->script, (pb_span){end - length, end}, text);
+}
+
+/* A hint that rests on what came before the token, or NULL. */
+static const char *hint_from_context(const pb_parser *p, const char *wanted)
+{
+    static const char *const hints[][3] = {
+        {"the end of the statement", "if", "; a conditional value is written `c ? x : y`"},
+        {"an assignment", ".", "; there are no methods, and a = concat(a, [x]) adds an item"},
+        {"`]`", ",", "; each index has its own brackets, as in a[i][j]"},
+        {"`in`", ",", "; a loop has one variable, which `var x, y = pair` can unpack"},
+        {"`)`", ",", "; a list stands in [ ], and `print` takes no brackets"},
+    };
+    if (follows(p, "++") || follows(p, "--"))
+        return "; write `+= 1` or `-= 1`";
+    if (pb_at(p, "=") && (follows(p, "<<") || follows(p, ">>") || follows(p, "**")))
+        return "; this operator has no short assignment";
+    for (size_t i = 0; i < PB_COUNT(hints) && !*pb_comma_hint(p->script, p->token.span); i++)
+        if (strcmp(wanted, hints[i][0]) == 0 && pb_span_is(p->script, p->token.span, hints[i][1]))
+            return hints[i][2];
+    return NULL;
+}
+
 /* What somebody who comes from another language probably meant by this token. */
 static const char *hint(const pb_parser *p)
 {
@@ -116,14 +142,16 @@ pb_node *pb_unexpected(pb_parser *p, const char *wanted)
         return NULL;
     pb_span span = p->token.span;
     pb_text found = pb_text_empty(p->ctx);
+    const char *advice = hint_from_context(p, wanted);
     if (p->token.kind == PB_TOKEN_END || p->token.kind == PB_TOKEN_NEWLINE) {
         pb_text_format(&found, "the end of the %s", span.start == span.end ? "file" : "line");
         span = (pb_span){p->previous_end, p->previous_end};
     } else {
         pb_text_add(&found, p->token.kind == PB_TOKEN_KEYWORD ? "the reserved word `" : "`");
         pb_script_quote(&found, p->script, span);
-        pb_text_format(&found, "`%s", hint(p));
+        pb_text_format(&found, "`%s", advice ? "" : hint(p));
     }
+    pb_text_add(&found, advice ? advice : "");
     pb_script_report(p->ctx, PB_BAD_MODEL, p->script, span, "expected %s, but found %s", wanted,
                      pb_text_string(&found));
     pb_text_clear(&found);

@@ -228,7 +228,7 @@ static pb_node *reject_idle(pb_parser *p, const pb_node *node)
     if (*habit)
         pb_script_report(p->ctx, PB_BAD_MODEL, p->script, node->span, "%.*s starts no statement%s",
                          PB_SPELLING(p->script, node->span), habit);
-    else if (node->kind == PB_NODE_NAME && suggestion.best)
+    else if (node->kind == PB_NODE_NAME && suggestion.best && !pb_at(p, "."))
         pb_script_report(p->ctx, PB_BAD_MODEL, p->script, node->span,
                          "%.*s starts no statement; did you mean `%s`?",
                          PB_SPELLING(p->script, node->span), suggestion.best);
