@@ -54,5 +54,4 @@ $ cat > m.prob <<END && probity solve m.prob --max-work 1e6
 > output { print prob(x > 3) }
 > END
 ! probity: the work passes the limit of 1000000 steps (--max-work raises it)
-! ...
 [exit 3]

@@ -26,7 +26,7 @@ static void find_growth(pb_text *out, const pb_run *run, pb_context *ctx)
         for (size_t reg = 1; reg < run->program->registers.count; reg++)
             if (survey.spreads[reg].values > survey.spreads[widest].values)
                 widest = (pb_register)reg;
-    if (widest)
+    if (widest && survey.spreads[widest].values > 1)
         describe_growth(out, &survey, widest);
     pb_survey_clear(&survey, ctx);
 }
