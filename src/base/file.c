@@ -204,12 +204,19 @@ static int open_nameless_draft(pb_file_writer *writer)
     return descriptor;
 }
 
+/* Fails if the path exists. */
+static bool link_nameless(int nameless, const char *path)
+{
+    char source[32];
+    snprintf(source, sizeof source, "/proc/self/fd/%d", nameless);
+    return linkat(AT_FDCWD, source, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
 /* Gives a free hidden name to the open file `nameless`, or to a new one if that is -1. Returns the
  * file's descriptor, or -1 with errno set. */
 static int take_draft_name(pb_file_writer *writer, int nameless)
 {
-    char name[64], source[32];
-    snprintf(source, sizeof source, "/proc/self/fd/%d", nameless);
+    char name[64];
     for (int attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
         snprintf(name, sizeof name, ".probity-%ld-%d", (long)getpid(), attempt);
         if (!name_draft(writer, name))
@@ -218,7 +225,7 @@ static int take_draft_name(pb_file_writer *writer, int nameless)
         int descriptor = nameless;
         if (nameless < 0)
             descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
-        else if (linkat(AT_FDCWD, source, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) != 0)
+        else if (!link_nameless(nameless, draft))
             descriptor = -1;
         if (descriptor >= 0)
             return descriptor;
@@ -275,12 +282,15 @@ static bool close_and_publish(pb_file_writer *writer)
     FILE *stream = writer->stream;
     if (fflush(stream) != 0 || ferror(stream))
         return false;
-    if (!writer->direct && !writer->draft.length && take_draft_name(writer, fileno(stream)) < 0)
+    /* A hidden name could outlive a signal, so only a file that replaces another takes one. */
+    bool is_nameless = !writer->direct && !writer->draft.length;
+    if (is_nameless && !link_nameless(fileno(stream), writer->path.bytes) &&
+        take_draft_name(writer, fileno(stream)) < 0)
         return false;
     writer->stream = NULL;
     if (fclose(stream) != 0)
         return false;
-    if (!writer->direct && rename(writer->draft.bytes, writer->path.bytes) != 0)
+    if (writer->draft.length && rename(writer->draft.bytes, writer->path.bytes) != 0)
         return false;
     pb_text_truncate(&writer->draft, 0);
     return true;
