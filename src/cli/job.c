@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,6 +42,15 @@ static bool is_named_like_model(const char *path)
            strncmp(path, "/dev/", strlen("/dev/")) == 0;
 }
 
+static void print_warning(const pb_problem *problem, pb_context *ctx)
+{
+    pb_text warning = pb_text_empty(ctx);
+    pb_problem_warning(&warning, problem);
+    if (warning.length)
+        fprintf(stderr, "%s\n", pb_text_string(&warning));
+    pb_text_clear(&warning);
+}
+
 bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     *job = (pb_job){.input_name = "input", .input = pb_text_empty(ctx)};
@@ -51,6 +61,9 @@ bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
     if (ctx->failure == PB_BAD_MODEL && !is_named_like_model(name))
         pb_extend_failure(ctx, "\nnote: %s was read as the model\nusage: probity %s %s",
                           pb_quote(name).text, call->command->name, call->command->operands);
+    /* A judge reads standard error as the verdict. */
+    if (job->problem && !pb_option_given(&call->options, PB_OPTION_PROTOCOL))
+        print_warning(job->problem, ctx);
     return job->problem;
 }
 

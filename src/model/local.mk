@@ -6,6 +6,7 @@ core_sources += src/model/check/names.c
 core_sources += src/model/check/rules.c
 core_sources += src/model/check/timing.c
 core_sources += src/model/check/totals.c
+core_sources += src/model/check/warnings.c
 core_sources += src/model/compile/assignments.c
 core_sources += src/model/compile/calls.c
 core_sources += src/model/compile/compiler.h

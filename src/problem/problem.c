@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "model/check/check.h"
 #include "model/limits.h"
 #include "model/run/text_reader.h"
 #include "problem/built_ins.h"
@@ -92,6 +93,11 @@ const pb_program *pb_problem_program(const pb_problem *problem)
 const char *pb_problem_source(const pb_problem *problem)
 {
     return problem->program.tree.script.text;
+}
+
+void pb_problem_warning(pb_text *out, const pb_problem *problem)
+{
+    pb_write_warning(out, &problem->program.tree);
 }
 
 bool pb_problem_reads_input(const pb_problem *problem)

@@ -18,6 +18,9 @@ void pb_problem_free(pb_problem *problem, pb_context *ctx);
 /* The model's text. */
 const char *pb_problem_source(const pb_problem *problem);
 
+/* Appends a warning if something in the model is valid, but likely a slip. */
+void pb_problem_warning(pb_text *out, const pb_problem *problem);
+
 /* False if the model reads nothing, so that nobody need wait for standard input. */
 bool pb_problem_reads_input(const pb_problem *problem);
 bool pb_problem_has_solver(const pb_problem *problem);

@@ -19,12 +19,12 @@ bool pb_find_late_code(pb_tree *tree, pb_context *ctx);
 /* Finds the variables that can be left out of the state as running totals. */
 bool pb_find_totals(pb_tree *tree, pb_context *ctx);
 
+/* Appends a warning about the first piece of code that is likely a slip, if there is one. */
+void pb_write_warning(pb_text *out, const pb_tree *tree);
+
 /* Whether chance leaves the expression's value alone, given that it leaves local variables alone.
  */
 bool pb_is_fixed(const pb_node *node);
-
-/* Likewise for the bounds of `a` or `a[i]`. */
-bool pb_has_fixed_bounds(const pb_node *place);
 
 /* Whether two expressions are written alike and have no effects. */
 bool pb_same_value(const pb_node *a, const pb_node *b);

@@ -88,7 +88,8 @@ static bool are_fixed(const pb_node *node, size_t first, size_t end)
     return true;
 }
 
-bool pb_has_fixed_bounds(const pb_node *place)
+/* Whether chance leaves the bounds of `a` or `a[i]` alone. */
+static bool has_fixed_bounds(const pb_node *place)
 {
     const pb_symbol *symbol = pb_root_symbol(place);
     size_t indices = pb_index_count(place);
@@ -107,7 +108,7 @@ bool pb_is_fixed(const pb_node *node)
         return false;
     if (node->kind == PB_NODE_NAME)
         return is_fixed_variable(node->symbol);
-    if (pb_calls(node, PB_BUILTIN_FOLD, PB_FOLD_LENGTH) && pb_has_fixed_bounds(node->child[0]))
+    if (pb_calls(node, PB_BUILTIN_FOLD, PB_FOLD_LENGTH) && has_fixed_bounds(node->child[0]))
         return true;
     for (size_t i = 0; node->function && i < node->function->globals.count; i++)
         if (!is_fixed_variable(node->function->globals.items[i]))
