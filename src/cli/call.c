@@ -90,6 +90,8 @@ static bool read_option(pb_call *call, char *const **next, pb_context *ctx)
         return PB_FAIL(ctx, PB_BAD_CALL, "%s takes no value", row->name);
     if (!value)
         value = row->value ? *++*next : "";
+    if (value && option == PB_OPTION_INPUT && pb_option_given(&call->options, option))
+        return PB_FAIL(ctx, PB_BAD_CALL, "-i is given twice, and takes one input");
     call->options.values[option] = value;
     if (value && option == PB_OPTION_SET)
         return PB_PUSH(call->sets, value, ctx);

@@ -3,6 +3,9 @@ $ probity --as=fraction solve -i "1 1 1" frenzy
 1
 $ probity solve --as double --as decimal:2 --input="1 1 1" -- frenzy
 1.00
+$ probity solve frenzy -i "1 1 1" --input "1 2 2"
+! probity: -i is given twice, and takes one input
+[exit 2]
 $ probity solve frenzy -- --json
 ! probity: cannot read --json: no such file or directory
 [exit 2]
