@@ -1,5 +1,3 @@
-core_sources += src/judge/inputs/forms.c
-core_sources += src/judge/inputs/forms.h
 core_sources += src/judge/inputs/generate.c
 core_sources += src/judge/inputs/generate.h
 core_sources += src/judge/inputs/generator.h

@@ -1,6 +1,4 @@
 core_sources += src/number/arithmetics.c
-core_sources += src/number/chart.c
-core_sources += src/number/chart.h
 core_sources += src/number/cost.c
 core_sources += src/number/cost.h
 core_sources += src/number/evaluate.c

@@ -2,8 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/job.h"
+#include "cli/reports/forms.h"
 #include "cli/reports/manifest.h"
-#include "judge/inputs/forms.h"
 #include "judge/inputs/suite.h"
 #include "judge/inputs/tidy.h"
 #include "judge/inputs/validate.h"

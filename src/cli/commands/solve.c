@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "cli/job.h"
-#include "number/chart.h"
+#include "cli/reports/chart.h"
 
 enum { JSON_VERSION = 1 };
 

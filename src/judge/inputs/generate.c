@@ -133,7 +133,8 @@ void pb_generator_free(pb_generator *generator, pb_context *ctx)
     pb_free(generator, ctx);
 }
 
-pb_sample_kind pb_generator_kind(const pb_generator *generator, size_t number)
+/* What the input `number` (from 0) is meant to be in its first try. */
+static pb_sample_kind planned_kind(const pb_generator *generator, size_t number)
 {
     if (number == 0)
         return PB_SAMPLE_MINIMUM;
@@ -148,7 +149,7 @@ pb_sample_kind pb_generator_kind(const pb_generator *generator, size_t number)
 static unsigned growth_of(const pb_generator *generator, size_t number)
 {
     static const unsigned of_corner[CORNERS] = {0, PB_FULL_GROWTH, EQUAL_GROWTH};
-    pb_sample_kind kind = pb_generator_kind(generator, number);
+    pb_sample_kind kind = planned_kind(generator, number);
     if (kind != PB_SAMPLE_RANDOM)
         return of_corner[kind];
     size_t count = PB_MAX(generator->options.count, number + 1);
@@ -171,7 +172,7 @@ bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *gener
                        size_t try, pb_context *ctx)
 {
     pb_random random = pb_random_stream(generator->options.seed, number, 2 * try);
-    pb_sample_kind kind = try ? PB_SAMPLE_RANDOM : pb_generator_kind(generator, number);
+    pb_sample_kind kind = try ? PB_SAMPLE_RANDOM : planned_kind(generator, number);
     unsigned growth = growth_of(generator, number);
     for (size_t i = 0; i < try && i < SHRINKING_TRIES; i++)
         growth = growth * 3 / 4;

@@ -37,9 +37,6 @@ void pb_generator_free(pb_generator *generator, pb_context *ctx);
 /* The functions below overwrite a `sample` that the caller has initialised. Where they have a
  * `found`, not finding one is no failure. */
 
-/* What the input `number` (from 0) is meant to be in its first try. */
-pb_sample_kind pb_generator_kind(const pb_generator *generator, size_t number);
-
 /* The input `number`, in its try 0. Later tries are stand-ins for one that cannot be used, and get
  * smaller at first. Two numbers may give the same input. */
 bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *generator, size_t number,

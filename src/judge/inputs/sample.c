@@ -16,7 +16,7 @@ void pb_tape_truncate(pb_tape *tape, size_t count)
         fmpz_clear(&tape->items[--tape->count].value);
 }
 
-void pb_tape_clear(pb_tape *tape, pb_context *ctx)
+static void clear_tape(pb_tape *tape, pb_context *ctx)
 {
     pb_tape_truncate(tape, 0);
     pb_free(tape->items, ctx);
@@ -26,7 +26,7 @@ void pb_tape_clear(pb_tape *tape, pb_context *ctx)
 void pb_sample_clear(pb_sample *sample, pb_context *ctx)
 {
     pb_text_clear(&sample->text);
-    pb_tape_clear(&sample->tape, ctx);
+    clear_tape(&sample->tape, ctx);
 }
 
 bool pb_sample_copy(pb_sample *sample, const pb_sample *other, pb_context *ctx)

@@ -28,7 +28,6 @@ typedef struct {
 
 bool pb_tape_append(pb_tape *tape, const pb_sample_value *value, pb_context *ctx);
 void pb_tape_truncate(pb_tape *tape, size_t count);
-void pb_tape_clear(pb_tape *tape, pb_context *ctx);
 
 static inline pb_sample pb_sample_empty(pb_context *ctx)
 {

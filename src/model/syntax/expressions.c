@@ -75,7 +75,7 @@ pb_node *pb_parse_each(pb_parser *p)
 }
 
 /* sequence = expression ["for" each {"for" each | "if" expression}] */
-pb_node *pb_parse_sequence(pb_parser *p)
+static pb_node *parse_sequence(pb_parser *p)
 {
     pb_mark mark = pb_start_node(p);
     pb_node *value = pb_parse_expression(p);
@@ -100,7 +100,7 @@ pb_node *pb_parse_sequence(pb_parser *p)
 /* items = [sequence {"," sequence} [","]] */
 static void parse_items(pb_parser *p, const char *closing)
 {
-    while (!pb_at(p, closing) && pb_add_child(p, pb_parse_sequence(p)) && pb_accept(p, ","))
+    while (!pb_at(p, closing) && pb_add_child(p, parse_sequence(p)) && pb_accept(p, ","))
         continue;
     if (!pb_accept(p, closing))
         pb_unexpected(p, *closing == ')' ? "`,` or `)`" : "`,` or `]`");
@@ -149,7 +149,7 @@ static pb_node *parse_primary(pb_parser *p)
     if (pb_accept(p, "false"))
         return pb_constant_node(p, mark, pb_small(0));
     if (pb_accept(p, "(")) {
-        pb_node *inner = pb_parse_sequence(p);
+        pb_node *inner = parse_sequence(p);
         if (!pb_expect(p, ")"))
             return NULL;
         inner->span = (pb_span){mark.span.start, p->previous_end};

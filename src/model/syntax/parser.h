@@ -54,7 +54,6 @@ pb_node *pb_parse_plain_text(pb_parser *p);
 pb_node *pb_constant_node(pb_parser *p, pb_mark mark, pb_value value);
 
 pb_node *pb_parse_expression(pb_parser *p);
-pb_node *pb_parse_sequence(pb_parser *p);
 pb_node *pb_parse_bounds(pb_parser *p);
 pb_node *pb_parse_each(pb_parser *p);
 pb_node *pb_parse_read(pb_parser *p);

@@ -1,4 +1,4 @@
-#include "number/chart.h"
+#include "cli/reports/chart.h"
 
 #include <ctype.h>
 #include <string.h>

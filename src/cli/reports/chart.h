@@ -1,6 +1,6 @@
 /* A printout's lists and tables as bar charts for a terminal. */
-#ifndef PB_NUMBER_CHART_H
-#define PB_NUMBER_CHART_H
+#ifndef PB_CLI_REPORTS_CHART_H
+#define PB_CLI_REPORTS_CHART_H
 
 #include "number/printout.h"
 

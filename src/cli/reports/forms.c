@@ -1,4 +1,4 @@
-#include "judge/inputs/forms.h"
+#include "cli/reports/forms.h"
 
 #include <math.h>
 

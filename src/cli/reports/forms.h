@@ -1,6 +1,6 @@
 /* Every form of an answer, as a manifest lists them. */
-#ifndef PB_JUDGE_INPUTS_FORMS_H
-#define PB_JUDGE_INPUTS_FORMS_H
+#ifndef PB_CLI_REPORTS_FORMS_H
+#define PB_CLI_REPORTS_FORMS_H
 
 #include "base/json.h"
 #include "problem/problem.h"
