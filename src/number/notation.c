@@ -109,15 +109,16 @@ void pb_write_double(pb_text *out, double value)
 pb_hex_text pb_hex_of_double(double value)
 {
     enum { FRACTION_BITS = DBL_MANT_DIG - 1 };
-    int exponent = value == 0 ? 0 : PB_MAX(ilogb(value), DBL_MIN_EXP - 1),
-        places = FRACTION_BITS / 4;
+    int exponent = value == 0 ? 0 : PB_MAX(ilogb(value), DBL_MIN_EXP - 1);
     unsigned long long bits = (unsigned long long)ldexp(fabs(value), FRACTION_BITS - exponent);
     unsigned long long fraction = bits & ((1ULL << FRACTION_BITS) - 1);
-    for (; places > 0 && fraction % 16 == 0; places--)
-        fraction /= 16;
+    char places[sizeof ".0123456789abc"];
+    size_t length = (size_t)snprintf(places, sizeof places, ".%013llx", fraction);
+    while (length > 0 && strchr(".0", places[length - 1]))
+        places[--length] = '\0';
     pb_hex_text hex;
-    snprintf(hex.text, sizeof hex.text, "%s0x%d%s%.*llxp%+d", value < 0 ? "-" : "",
-             (int)(bits >> FRACTION_BITS), places ? "." : "", places, fraction, exponent);
+    snprintf(hex.text, sizeof hex.text, "%s0x%d%sp%+d", value < 0 ? "-" : "",
+             (int)(bits >> FRACTION_BITS), places, exponent);
     return hex;
 }
 
