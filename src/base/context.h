@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #define PB_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
+#define PB_ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PB_COUNT(array) (sizeof(array) / sizeof *(array))
 #define PB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PB_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -62,8 +62,8 @@ static inline void pb_keys_prefetch(const pb_keys *keys, uint32_t hash)
 bool pb_keys_add(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash, pb_context *ctx);
 
 /* Finds the key's number, or gives it the next one. A key is not empty. */
-static inline bool pb_keys_intern(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash,
-                                  pb_context *ctx)
+PB_ALWAYS_INLINE bool pb_keys_intern(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash,
+                                     pb_context *ctx)
 {
     const pb_key_slot *slots = keys->slots;
     size_t at = pb_keys_home(keys, hash);

@@ -40,7 +40,7 @@ static inline bool keep_count(pb_machine *m)
     return m->calc.steps - m->spent < SPEND_INTERVAL || pb_machine_spend(m);
 }
 
-static inline bool add_packed_edge(pb_expander *e, size_t start, const path *p)
+PB_ALWAYS_INLINE bool add_packed_edge(pb_expander *e, size_t start, const path *p)
 {
     pb_machine *m = &e->machine;
     pb_draft *draft = e->draft;
@@ -55,7 +55,7 @@ static inline bool add_packed_edge(pb_expander *e, size_t start, const path *p)
     return pb_draft_add_edge(draft, start, &passage, m->calc.heap.ctx) && keep_count(m);
 }
 
-static inline bool add_edge(pb_expander *e, uint32_t place, const path *p)
+PB_ALWAYS_INLINE bool add_edge(pb_expander *e, uint32_t place, const path *p)
 {
     size_t start = e->draft->keys.count;
     return pb_pack_state(&e->draft->keys, &e->machine, place) && add_packed_edge(e, start, p);
@@ -106,7 +106,7 @@ static void close_branching(branching *f, pb_expander *e)
     fmpz_clear(&f->denominator);
 }
 
-static inline void return_to(branching *f, pb_expander *e, const fmpz_t weight)
+PB_ALWAYS_INLINE void return_to(branching *f, pb_expander *e, const fmpz_t weight)
 {
     pb_machine *m = &e->machine;
     multiply(&f->product, f->numerator, weight);
@@ -141,7 +141,7 @@ static inline void give_outcome(pb_machine *m, pb_value value)
     m->next++;
 }
 
-static inline bool run_on(branching *f, pb_expander *e, pb_value value)
+PB_ALWAYS_INLINE bool run_on(branching *f, pb_expander *e, pb_value value)
 {
     f->left = true;
     if (e->tracer && !trace(e, value))
@@ -154,7 +154,8 @@ static inline bool run_on(branching *f, pb_expander *e, pb_value value)
     return true;
 }
 
-static inline bool take_outcome(branching *f, pb_expander *e, pb_value value, const fmpz_t weight)
+PB_ALWAYS_INLINE bool take_outcome(branching *f, pb_expander *e, pb_value value,
+                                   const fmpz_t weight)
 {
     return_to(f, e, weight);
     return run_on(f, e, value);
@@ -233,7 +234,7 @@ static bool branch(pb_expander *e, const path *p, const pb_outcomes *outcomes)
 }
 
 /* No place is passed twice, so a transition cannot go round a loop. */
-static bool skip(pb_expander *e, path *p, uint32_t place)
+PB_ALWAYS_INLINE bool skip(pb_expander *e, path *p, uint32_t place)
 {
     if (!pb_may_skip(&e->origin->windows[place], e->origin->state) || p->skips == PB_MOST_SKIPS ||
         e->kind != PB_STATE_CHANCE)

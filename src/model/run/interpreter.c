@@ -1,8 +1,6 @@
 /* The inner loop. It handles small integers and plain indexing in line, and passes the rest on. */
 #include "model/run/machine.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* Work without a draw runs this long before anything is checked. */
 enum { FIRST_CHECK = 1024 };
 
@@ -73,18 +71,19 @@ static bool step_slowly(pb_halt *halt, pb_machine *m)
     return true;
 }
 
-ALWAYS_INLINE int order_of(pb_value x, pb_value y)
+PB_ALWAYS_INLINE int order_of(pb_value x, pb_value y)
 {
     return 1 << ((x >= y) + (x > y));
 }
 
-ALWAYS_INLINE int64_t floor_quotient(int64_t x, int64_t y)
+PB_ALWAYS_INLINE int64_t floor_quotient(int64_t x, int64_t y)
 {
     return x / y - (x % y != 0 && (x < 0) != (y < 0));
 }
 
 /* On the words of two small integers, which are twice their values. */
-ALWAYS_INLINE bool calculate_small(pb_value *result, pb_operation operation, pb_value x, pb_value y)
+PB_ALWAYS_INLINE bool calculate_small(pb_value *result, pb_operation operation, pb_value x,
+                                      pb_value y)
 {
     if (!pb_is_small(x | y))
         return false;
@@ -125,8 +124,8 @@ ALWAYS_INLINE bool calculate_small(pb_value *result, pb_operation operation, pb_
     }
 }
 
-ALWAYS_INLINE bool try_arithmetic(pb_machine *m, pb_value *r, const pb_instruction *in,
-                                  pb_operation operation)
+PB_ALWAYS_INLINE bool try_arithmetic(pb_machine *m, pb_value *r, const pb_instruction *in,
+                                     pb_operation operation)
 {
     pb_value result;
     if (!calculate_small(&result, operation, r[in->x], operation >= PB_OP_POPCOUNT ? 0 : r[in->y]))
@@ -136,7 +135,7 @@ ALWAYS_INLINE bool try_arithmetic(pb_machine *m, pb_value *r, const pb_instructi
 }
 
 /* The cell of a one-dimensional access, or NULL if it needs a closer look. */
-ALWAYS_INLINE pb_value *plain_cell(pb_value array, pb_value index)
+PB_ALWAYS_INLINE pb_value *plain_cell(pb_value array, pb_value index)
 {
     if (!pb_is_array(array) || !pb_is_small(index))
         return NULL;
@@ -145,7 +144,7 @@ ALWAYS_INLINE pb_value *plain_cell(pb_value array, pb_value index)
     return offset < object->count ? &object->items[offset] : NULL;
 }
 
-ALWAYS_INLINE bool try_index(pb_machine *m, pb_value *r, const pb_instruction *in)
+PB_ALWAYS_INLINE bool try_index(pb_machine *m, pb_value *r, const pb_instruction *in)
 {
     const pb_value *cell = plain_cell(r[in->x], r[in->y]);
     if (cell && in->list)
@@ -155,7 +154,8 @@ ALWAYS_INLINE bool try_index(pb_machine *m, pb_value *r, const pb_instruction *i
     return cell != NULL;
 }
 
-ALWAYS_INLINE bool try_store(pb_machine *m, pb_value *r, const pb_instruction *in, uint64_t *steps)
+PB_ALWAYS_INLINE bool try_store(pb_machine *m, pb_value *r, const pb_instruction *in,
+                                uint64_t *steps)
 {
     pb_value item = r[in->x];
     pb_value *cell = in->list || !pb_is_small(item) ? NULL : plain_cell(r[in->out], r[in->y]);
@@ -174,7 +174,7 @@ ALWAYS_INLINE bool try_store(pb_machine *m, pb_value *r, const pb_instruction *i
     return true;
 }
 
-ALWAYS_INLINE bool try_append(pb_value list, pb_value item)
+PB_ALWAYS_INLINE bool try_append(pb_value list, pb_value item)
 {
     pb_object *array = pb_object_of(list);
     if (!pb_is_small(item) || array->references != 1 || array->count == array->capacity)
@@ -188,9 +188,9 @@ ALWAYS_INLINE bool try_append(pb_value list, pb_value item)
         return try_arithmetic(m, r, in, operation) ? in + 1 : NULL
 
 /* The next instruction, or NULL if this one needs its general form. */
-ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
-                                                 const pb_instruction *code,
-                                                 const pb_instruction *in, uint64_t *steps)
+PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
+                                                    const pb_instruction *code,
+                                                    const pb_instruction *in, uint64_t *steps)
 {
     switch (in->operation) {
         ARITHMETIC(PB_OP_ADD);

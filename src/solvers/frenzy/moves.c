@@ -45,7 +45,7 @@ static fighter make_fighter(const pb_frenzy_board *board, const pb_frenzy_shape 
 }
 
 /* The inlined functions below are compiled apart for the usual key of one word. */
-#define SPECIALISED __attribute__((always_inline)) static inline
+#define SPECIALISED PB_ALWAYS_INLINE
 
 SPECIALISED pb_frenzy_slot within(pb_frenzy_slot slot, size_t key_words)
 {

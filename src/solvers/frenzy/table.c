@@ -71,8 +71,8 @@ static bool make_room(pb_frenzy_table *table, size_t extra, pb_context *ctx)
 }
 
 /* Finds or makes each key's entry. Inlined so that the usual key of one word has its own loop. */
-__attribute__((always_inline)) static inline void
-find_sums(ulong **sums, pb_frenzy_table *table, const pb_frenzy_batch *batch, size_t key_words)
+PB_ALWAYS_INLINE void find_sums(ulong **sums, pb_frenzy_table *table, const pb_frenzy_batch *batch,
+                                size_t key_words)
 {
     uint32_t *index = table->index.items, homes[PB_FRENZY_BATCH];
     uint64_t *entries = table->entries.items;
