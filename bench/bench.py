@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Optional, Union
 
 MEGABYTE = 1 << 20
-# probity's calls are repeated, and the fastest counts, until they have taken this long in all.
-REPEAT_SECONDS = 3.0
-MOST_REPEATS = 20
+# A call is repeated, and the fastest run counts, until it has taken this long in all.
+REPEAT_SECONDS = 8.0
+MOST_REPEATS = 40
 REACH_SECONDS = 10.0
 TEXTBOOK_PROGRAMS = {"fraction": "textbook-exact", "mod": "textbook-modular"}
 
@@ -43,11 +43,6 @@ class CallFailed(Exception):
     pass
 
 
-@functools.cache
-def measure_once(build: Path, command: tuple[str, ...], text: str) -> Run:
-    return measure(build, command, text)
-
-
 def measure(build: Path, command: tuple[str, ...], text: str) -> Run:
     done = subprocess.run(
         [build / "bench/measure", *command], input=text, capture_output=True, text=True
@@ -59,20 +54,25 @@ def measure(build: Path, command: tuple[str, ...], text: str) -> Run:
     return Run(done.stdout, float(seconds), int(memory))
 
 
+@functools.cache
+def measure_fastest(build: Path, command: tuple[str, ...], text: str) -> Run:
+    runs: list[Run] = []
+    while len(runs) < MOST_REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
+        runs.append(measure(build, command, text))
+    if len({run.output for run in runs}) > 1:
+        raise CallFailed("the answer changes from run to run")
+    return replace(min(runs, key=lambda run: run.seconds), memory=max(run.memory for run in runs))
+
+
 def run_textbook(build: Path, call: Call) -> Run:
     program = build / "bench" / TEXTBOOK_PROGRAMS[call.form]
-    return measure_once(build, (str(program), call.problem), call.input)
+    return measure_fastest(build, (str(program), call.problem), call.input)
 
 
 def run_probity(build: Path, call: Call) -> Run:
     options = ("--as", call.form, "--engine", call.engine)
     command = (str(build / "probity"), "solve", call.problem, *options)
-    runs: list[Run] = []
-    while len(runs) < MOST_REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
-        runs.append(measure(build, command, call.input))
-    if len({run.output for run in runs}) > 1:
-        raise CallFailed("the answer changes from run to run")
-    return replace(min(runs, key=lambda run: run.seconds), memory=max(run.memory for run in runs))
+    return measure_fastest(build, command, call.input)
 
 
 def require_equal(ours: Run, textbook: Run) -> None:
@@ -200,9 +200,7 @@ ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling, StressRat
     "beyond-race-decimal": BeyondTextbook(Call("race", "100000 1 1 6 6", "decimal")),
     "beyond-duel-decimal": BeyondTextbook(Call("duel", "10 10000 10 10000", "decimal")),
     "beyond-frenzy-14-alike": BeyondTextbook(frenzy([(2, 3), (3, 2), (4, 5)] * 4 + [(6, 6)] * 2)),
-    "beyond-frenzy-14-mixed": BeyondTextbook(
-        frenzy([(k, k) for k in range(1, 7)] + [(k, 7 - k) for k in range(1, 7)] + [(2, 3), (3, 2)])
-    ),
+    "beyond-frenzy-14-rising": BeyondTextbook(frenzy([(1 + k % 6, 1 + k % 6) for k in range(14)])),
     "audit-duel": Audit("duel"),
     "audit-frenzy": Audit("frenzy"),
     "audit-race": Audit("race"),
