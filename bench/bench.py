@@ -106,9 +106,12 @@ class AgainstTextbook:
 @dataclass(frozen=True)
 class BeyondTextbook:
     call: Call
+    published: Optional[str] = None
 
     def run(self, build: Path) -> tuple[str, bool]:
         ours = run_probity(build, self.call)
+        if self.published and ours.output.strip() != self.published:
+            raise CallFailed("the answer differs from the published one")
         return f"{ours}  (target {REACH_SECONDS:g} s)", ours.seconds <= REACH_SECONDS
 
 
@@ -179,6 +182,10 @@ def general(call: Call) -> Call:
     return replace(call, engine="general")
 
 
+def model(name: str, text: str) -> Call:
+    return Call(str(Path(__file__).parent / "models" / f"{name}.prob"), text, "fraction")
+
+
 RACE = Call("race", "1000 1 1 6 6", "fraction")
 DUEL = Call("duel", "6 300 6 300", "fraction")
 RACE_MOD = replace(RACE, form="mod")
@@ -201,6 +208,12 @@ ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling, StressRat
     "beyond-duel-decimal": BeyondTextbook(Call("duel", "10 10000 10 10000", "decimal")),
     "beyond-frenzy-14-alike": BeyondTextbook(frenzy([(2, 3), (3, 2), (4, 5)] * 4 + [(6, 6)] * 2)),
     "beyond-frenzy-14-rising": BeyondTextbook(frenzy([(1 + k % 6, 1 + k % 6) for k in range(14)])),
+    # These answers are Storm's, from the Quantitative Verification Benchmark Set (CC BY 4.0).
+    "protocol-herman": BeyondTextbook(model("herman", "11"), "192/11"),
+    "protocol-crowds": BeyondTextbook(
+        model("crowds", "6 20"),
+        "2424588943513688408580233534610158569961/20125016430285324800000000000000000000000",
+    ),
     "audit-duel": Audit("duel"),
     "audit-frenzy": Audit("frenzy"),
     "audit-race": Audit("race"),

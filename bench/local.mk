@@ -1,7 +1,7 @@
 bench_programs = bench/measure bench/repeat bench/solution bench/textbook-exact bench/textbook-modular
 EXTRA_PROGRAMS += $(bench_programs)
 CLEANFILES += $(bench_programs)
-EXTRA_DIST += bench/bench.py
+EXTRA_DIST += bench/bench.py bench/models/crowds.prob bench/models/herman.prob
 
 # Loading probity's libraries would count against these programs.
 bench_link = $(CCLD) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@
