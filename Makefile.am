@@ -34,6 +34,7 @@ manual += docs/limits.md
 manual += docs/tutorial.md
 manual += docs/engine.md
 manual += docs/numbers.md
+manual += docs/performance.md
 manual += docs/verify.md
 manual += docs/frenzy.md
 
