@@ -58,7 +58,16 @@ $ probity verify plain.prob -i "5" --certificate c > /dev/null; probity recheck 
 verified: 0 answers in 1 case, over 1 state; ...
 $ echo 'var x = uniform(1, 3); output mod 3 { print prob(x == 1) }' > thirds.prob
 $ probity verify thirds.prob --certificate c > /dev/null; probity recheck c
+no output: an answer of case 1 does not exist in the model's form
 verified: 1 answer in 1 case, over 4 states; ...
+
+# The other cases' lines are withheld too, as `solve` withholds them.
+$ echo 'cases until eof; read n; var x = uniform(1, n); output mod 3 { print prob(x == 1) }' > parts.prob
+$ probity verify parts.prob -i "2 3 4" --certificate c > /dev/null; probity recheck c
+no output: an answer of case 2 does not exist in the model's form
+verified: 3 answers in 3 cases, ...
+$ probity recheck c --json | grep -c '"output": *null'
+1
 
 # An unchecked input says so, and is refused without that line.
 $ probity verify race -i "3 5 0 1 1" --unchecked --certificate c > /dev/null; probity recheck c

@@ -18,7 +18,11 @@ static void write_report(pb_text *out, const pb_recheck_result *result, pb_reche
         pb_text_format(out, "not verified: %s\n", result->objection.bytes);
         return;
     }
-    pb_text_append(out, pb_text_string(&result->output), result->output.length);
+    if (result->case_without_output)
+        pb_text_format(out, "no output: an answer of case %zu does not exist in the model's form\n",
+                       result->case_without_output);
+    else
+        pb_text_append(out, pb_text_string(&result->output), result->output.length);
     pb_text_add(out, "verified: ");
     add_count(out, result->answers.count, "answer", " in ");
     add_count(out, result->cases, "case", ", over ");
@@ -53,7 +57,7 @@ static void write_json(pb_text *out, const pb_recheck_result *result, pb_recheck
     pb_json_bool(&json, "unchecked", result->unchecked);
     write_text(&json, "model", &result->model, confirmed);
     write_text(&json, "input", &result->input, confirmed);
-    write_text(&json, "output", &result->output, confirmed);
+    write_text(&json, "output", &result->output, confirmed && !result->case_without_output);
     pb_json_begin_array(&json, "answers");
     for (size_t i = 0; verified && i < result->answers.count; i++) {
         const pb_certified_answer *answer = &result->answers.items[i];

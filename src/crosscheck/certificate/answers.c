@@ -5,10 +5,11 @@
 #include "crosscheck/certificate/lines.h"
 #include "number/terms.h"
 
-bool pb_certified_output(pb_text *out, const pb_printout *printout, pb_context *ctx)
+bool pb_certified_output(pb_text *out, bool *exists, const pb_printout *printout, pb_context *ctx)
 {
     size_t length = out->length;
-    if (pb_printout_write(out, printout, &printout->form, ctx))
+    *exists = pb_printout_write(out, printout, &printout->form, ctx);
+    if (*exists)
         return true;
     pb_text_truncate(out, length);
     return pb_recover(ctx, PB_NO_ANSWER);
@@ -112,7 +113,8 @@ bool pb_put_answers(pb_lines *lines, const pb_printout *printout, const pb_check
                         &checked->answers.items[i].legs, &printout->form);
     pb_free(numbers, ctx);
     pb_text output = pb_text_empty(ctx);
-    ok = ok && pb_certified_output(&output, printout, ctx) &&
+    bool exists;
+    ok = ok && pb_certified_output(&output, &exists, printout, ctx) &&
          pb_put_text_lines(lines, "output", output.bytes, output.length);
     pb_text_clear(&output);
     return ok;

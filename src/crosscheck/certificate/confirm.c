@@ -137,11 +137,11 @@ static bool confirm_answers(confirmer *c, const pb_printout *printout, pb_contex
     return ok;
 }
 
-static bool confirm_output(confirmer *c, const pb_printout *printout, pb_context *ctx)
+static bool confirm_output(bool *exists, confirmer *c, const pb_printout *printout, pb_context *ctx)
 {
     const pb_text *claimed = &c->claimed->output;
     pb_text own = pb_text_empty(ctx);
-    bool ok = pb_certified_output(&own, printout, ctx) &&
+    bool ok = pb_certified_output(&own, exists, printout, ctx) &&
               ((own.length == claimed->length &&
                 memcmp(pb_text_string(&own), pb_text_string(claimed), own.length) == 0) ||
                pb_certificate_object(c->certificate, "the output is not what the model prints"));
@@ -149,7 +149,7 @@ static bool confirm_output(confirmer *c, const pb_printout *printout, pb_context
     return ok;
 }
 
-bool pb_confirm_case(pb_certificate *certificate, pb_run *run, pb_namer *namer)
+bool pb_confirm_case(bool *has_output, pb_certificate *certificate, pb_run *run, pb_namer *namer)
 {
     /* Printing takes no floats. */
     static const pb_source_methods methods = {
@@ -161,7 +161,7 @@ bool pb_confirm_case(pb_certificate *certificate, pb_run *run, pb_namer *namer)
     bool ok = pb_printout_init(&printout, (pb_source){&methods, &c}, ctx) &&
               pb_match_chain(&c.matching, certificate, run, namer) &&
               pb_run_output(&printout, run, (pb_asker){ask, &c}, ctx) &&
-              confirm_answers(&c, &printout, ctx) && confirm_output(&c, &printout, ctx);
+              confirm_answers(&c, &printout, ctx) && confirm_output(has_output, &c, &printout, ctx);
     pb_printout_clear(&printout, ctx);
     pb_matching_clear(&c.matching, ctx);
     fmpq_clear(c.number);

@@ -5,7 +5,8 @@
 #include "crosscheck/certificate/matching.h"
 
 /* Confirms that the chain, the queries, the answers and the output of the certificate's current
- * case, whose arithmetic stands, are the run's. Returns false after an objection or a failure. */
-bool pb_confirm_case(pb_certificate *c, pb_run *run, pb_namer *namer);
+ * case, whose arithmetic stands, are the run's. Returns false after an objection or a failure.
+ * A case has no output if an answer does not exist in the model's form. */
+bool pb_confirm_case(bool *has_output, pb_certificate *c, pb_run *run, pb_namer *namer);
 
 #endif

@@ -23,6 +23,6 @@ bool pb_put_text_lines(pb_lines *lines, const char *keyword, const char *bytes, 
 bool pb_put_answers(pb_lines *lines, const pb_printout *printout, const pb_checked_case *checked);
 
 /* Appends what `solve` prints, which is nothing if an answer does not exist in the model's form. */
-bool pb_certified_output(pb_text *out, const pb_printout *printout, pb_context *ctx);
+bool pb_certified_output(pb_text *out, bool *exists, const pb_printout *printout, pb_context *ctx);
 
 #endif

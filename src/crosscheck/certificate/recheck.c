@@ -42,7 +42,11 @@ static bool confirm_case(void *data, pb_run *run, pb_context *ctx)
     rechecker *r = data;
     if (!take_case(r, ctx))
         return pb_certificate_object(&r->certificate, "the input has a further case");
-    return pb_confirm_case(&r->certificate, run, &r->namer);
+    bool has_output = true;
+    bool ok = pb_confirm_case(&has_output, &r->certificate, run, &r->namer);
+    if (!has_output && !r->result->case_without_output)
+        r->result->case_without_output = r->result->cases;
+    return ok;
 }
 
 static void confirm_cases(rechecker *r, const pb_program *program, pb_context *ctx)

@@ -21,6 +21,9 @@ typedef struct {
     PB_VECTOR(pb_certified_answer) answers;
     pb_text digits;
     pb_text model, input, output; /* empty if only the arithmetic is checked */
+    /* The first with an answer that does not exist in the model's form, or 0. If there is one, the
+     * model prints nothing, and `output` is of no use. */
+    size_t case_without_output;
 } pb_recheck_result;
 
 /* A false claim is a result, and a malformed file is the failure PB_BAD_CALL. `name` is for
