@@ -91,9 +91,10 @@ static void advise_on_exact_process(pb_text *out, const pb_audit *audit)
     for (size_t i = 0; i < audit->records.count; i++)
         if (audit->records.items[i]->transitions)
             return;
-    pb_text_add(out, "The model makes no draw, and its variables are exact: only arithmetic on "
-                     "answers is rounded. To audit a recurrence, run it in the output block from "
-                     "answer() of its first values.\n");
+    pb_text_add(out,
+                "The model makes no draw here, and its variables are exact: only arithmetic "
+                "on answers is rounded. To audit a recurrence, run it in the output block from "
+                "answer() of its first values.\n");
 }
 
 static void advise_on_types(pb_text *out, const pb_audit *audit)
@@ -249,9 +250,9 @@ static void advise_on_printing(pb_text *out, const pb_audit *audit)
 {
     const pb_print_format *format = &audit->format;
     const pb_form *form = audit->form;
-    if (format->is_fixed)
-        pb_text_format(out, "It prints %ld place%s", (long)format->places,
-                       plural((size_t)format->places));
+    slong places = PB_MAX(format->places, 0);
+    if ((format->is_fixed && format->places >= 0) || !format->digits)
+        pb_text_format(out, "It prints %ld place%s", (long)places, plural((size_t)places));
     else
         pb_text_format(out, "It prints up to %ld significant digit%s", (long)format->digits,
                        plural((size_t)format->digits));
@@ -281,6 +282,9 @@ static void advise_on_errors(pb_text *out, const pb_audit *audit)
         add_failures(out, whole);
         pb_text_add(out, ".");
         add_example(out, audit, PB_BY_SOLUTION);
+        if (!computing->counts.failed && !audit->summaries[PB_BY_PRINTING].counts.failed)
+            pb_text_format(out, " The checker says: %s.",
+                           pb_text_string(&whole->worst_input->complaint));
     } else {
         pb_figure worst = whole->worst.of[PB_JUDGED];
         pb_text_format(out, "The solution %s on every answer that it gives; its worst error is %s.",
@@ -296,7 +300,7 @@ static void advise_on_errors(pb_text *out, const pb_audit *audit)
         pb_text_add(out, " No error of computing shows in those digits.");
     else if (least != PB_INFINITE_FIGURE)
         pb_text_format(out, " Its error of computing reaches at least %s%s.",
-                       pb_show_figure(least).text,
+                       pb_show_figure(pb_figure_rounded_down(least)).text,
                        computing->counts.failed ? ", which no more digits would cure" : "");
     pb_text_add(out, "\n");
     if (whole->counts.failed && audit->form->kind == PB_FORM_FRACTION &&
@@ -336,13 +340,14 @@ static void advise_on_reach(pb_text *out, const pb_audit *audit)
     if (!replaced && !audit->left_out)
         return;
     size_t count = replaced + audit->left_out;
-    pb_text_format(out,
-                   "%zu generated input%s took too much work or had no answer, and gave way to ",
-                   count, plural(count));
-    if (audit->left_out)
-        pb_text_format(out, "%zu smaller one%s.", replaced, plural(replaced));
+    pb_text_format(out, "%zu generated input%s passed a limit or had no answer, and ", count,
+                   plural(count));
+    if (!replaced)
+        pb_text_add(out, count == 1 ? "was left out." : "were left out.");
+    else if (audit->left_out)
+        pb_text_format(out, "gave way to %zu smaller one%s.", replaced, plural(replaced));
     else
-        pb_text_add(out, count == 1 ? "a smaller one." : "smaller ones.");
+        pb_text_add(out, count == 1 ? "gave way to a smaller one." : "gave way to smaller ones.");
     pb_text_add(out,
                 " Larger inputs may have larger errors; --max-work raises the work for each.\n");
 }

@@ -68,15 +68,28 @@ static bool audit_given(auditor *a, const pb_input *inputs, size_t count, pb_con
     return ok;
 }
 
-/* Draws smaller inputs until one can be examined. */
-static bool find_stand_in(slot *s, const auditor *a, pb_context *ctx)
+/* Such an input is tried again alone, or the threads would decide which inputs are replaced. */
+static bool outgrew_share(const slot *s, unsigned share)
+{
+    return share > 1 && s->excuse.failure == PB_LIMIT_MEMORY;
+}
+
+/* While the slot has an excuse, draws smaller inputs. */
+static bool find_stand_in(slot *s, const auditor *a, unsigned share, pb_context *ctx)
 {
     bool ok = true, found;
-    s->record->provenance = PB_STAND_IN;
-    while (ok && s->excuse.failure && ++s->try < MOST_TRIES)
+    while (ok && s->excuse.failure && !outgrew_share(s, share) && ++s->try < MOST_TRIES) {
+        s->record->provenance = PB_STAND_IN;
         ok = pb_generator_draw(&s->record->sample, &found, a->generator, s->number, s->try, ctx) &&
-             (!found || pb_examine(&s->excuse, s->record, a->options, a->share, ctx));
+             (!found || pb_examine(&s->excuse, s->record, a->options, share, ctx));
+    }
     return ok;
+}
+
+static bool examine_slot(slot *s, const auditor *a, unsigned share, pb_context *ctx)
+{
+    return pb_examine(&s->excuse, s->record, a->options, share, ctx) &&
+           find_stand_in(s, a, share, ctx);
 }
 
 static bool fill_slot(void *data, size_t task, unsigned worker, pb_context *ctx)
@@ -85,19 +98,20 @@ static bool fill_slot(void *data, size_t task, unsigned worker, pb_context *ctx)
     const auditor *a = data;
     slot *s = a->slots + task;
     pb_report_progress(ctx, "auditing", s->number, a->options->generating.count);
-    return pb_examine(&s->excuse, s->record, a->options, a->share, ctx) &&
-           (!s->excuse.failure || find_stand_in(s, a, ctx));
+    return examine_slot(s, a, a->share, ctx);
 }
 
 /* Repeats are noticed here, in order, so that the threads do not decide which inputs count. */
 static bool empty_slot(slot *s, auditor *a, pb_context *ctx)
 {
+    if (outgrew_share(s, a->share) && !examine_slot(s, a, 1, ctx))
+        return false;
     bool is_new = s->record->provenance != PB_STAND_IN;
     while (!is_new && !s->excuse.failure) {
         if (!pb_sample_cursor_add(&is_new, &a->cursor, pb_sample_digest(&s->record->sample), ctx))
             return false;
         s->excuse.failure = is_new ? PB_NO_FAILURE : PB_NO_ANSWER;
-        if (!find_stand_in(s, a, ctx))
+        if (!find_stand_in(s, a, 1, ctx))
             return false;
     }
     if (s->excuse.failure) {

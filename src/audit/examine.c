@@ -69,10 +69,9 @@ bool pb_examine(pb_excuse *excuse, pb_record *record, const pb_audit_options *op
         side.on_progress = ctx->on_progress;
         side.progress_data = ctx->progress_data;
     }
-    if (share > 1) {
+    if (!is_given && !options->solution)
         side.limits.threads = 1;
-        side.limits.memory /= share;
-    }
+    side.limits.memory /= share;
     pb_input input = pb_sample_input(&record->sample);
     input.name = record->name ? record->name : input.name;
     pb_record_reset(record);

@@ -6,17 +6,30 @@
 
 enum { BITS = 128, LEAST_DIGITS = 100, DECADE = 1000 };
 
-/* A figure is (exponent + BIAS) * DECADE + digits, with digits of 100..999. */
+/* Where the size lies beside its rounded digits. It decides what is derived from the figure. */
+typedef enum { BELOW, AT, ABOVE, SIDES } side;
+
 static const int64_t BIAS = INT64_C(1) << 48;
+
+/* `digits` are 100..999. */
+static pb_figure make_figure(int64_t exponent, int64_t digits, side where)
+{
+    return ((exponent + BIAS) * DECADE + digits) * SIDES + where;
+}
 
 static int64_t exponent_of(pb_figure figure)
 {
-    return figure / DECADE - BIAS;
+    return figure / SIDES / DECADE - BIAS;
+}
+
+static int digits_of(pb_figure figure)
+{
+    return (int)(figure / SIDES % DECADE);
 }
 
 pb_figure pb_power_figure(int64_t exponent)
 {
-    return (exponent + BIAS) * DECADE + LEAST_DIGITS;
+    return make_figure(exponent, LEAST_DIGITS, AT);
 }
 
 void pb_shift_point(arb_t ball, slong exponent, slong bits)
@@ -51,15 +64,18 @@ static pb_figure round_midpoint(const arb_t ball, arf_rnd_t direction)
     slong place = pb_leading_place(ball);
     arb_t scaled;
     arb_init(scaled);
-    arf_abs(arb_midref(scaled), arb_midref(ball));
+    arb_abs(scaled, ball);
     pb_shift_point(scaled, 2 - place, BITS);
     if (direction == ARF_RND_CEIL)
         arb_get_ubound_arf(arb_midref(scaled), scaled, BITS);
-    slong digits = arf_get_si(arb_midref(scaled), direction);
+    slong digits = PB_MAX(arf_get_si(arb_midref(scaled), direction), LEAST_DIGITS);
+    side where = AT;
+    if (!arb_contains_si(scaled, digits))
+        where = arf_cmp_si(arb_midref(scaled), digits) < 0 ? BELOW : ABOVE;
     arb_clear(scaled);
     if (digits < DECADE)
-        return pb_power_figure(place) + PB_MAX(digits - LEAST_DIGITS, 0);
-    return pb_power_figure(place + 1) + (digits > DECADE);
+        return make_figure(place, digits, where);
+    return make_figure(place + 1, LEAST_DIGITS + (digits > DECADE), where);
 }
 
 pb_figure pb_figure_near(const arb_t ball)
@@ -69,9 +85,13 @@ pb_figure pb_figure_near(const arb_t ball)
 
 pb_figure pb_figure_above(const mag_t bound)
 {
+    if (mag_cmp_2exp_si(bound, PB_FIGURE_REACH) > 0)
+        return PB_INFINITE_FIGURE;
     arb_t ball;
     arb_init(ball);
     arf_set_mag(arb_midref(ball), bound);
+    if (!mag_is_zero(bound) && mag_cmp_2exp_si(bound, -PB_FIGURE_REACH) < 0)
+        arf_set_si_2exp_si(arb_midref(ball), 1, -PB_FIGURE_REACH);
     pb_figure figure = round_midpoint(ball, ARF_RND_CEIL);
     arb_clear(ball);
     return figure;
@@ -89,12 +109,21 @@ pb_figure pb_figure_of_fraction(const fmpq_t value)
 
 int64_t pb_figure_ceiling(pb_figure figure)
 {
-    return exponent_of(figure) + (figure % DECADE > LEAST_DIGITS);
+    return exponent_of(figure) + (figure > pb_power_figure(exponent_of(figure)));
+}
+
+pb_figure pb_figure_rounded_down(pb_figure figure)
+{
+    if (figure % SIDES != BELOW)
+        return figure;
+    if (digits_of(figure) == LEAST_DIGITS)
+        return make_figure(exponent_of(figure) - 1, DECADE - 1, ABOVE);
+    return make_figure(exponent_of(figure), digits_of(figure) - 1, ABOVE);
 }
 
 double pb_figure_log10(pb_figure figure)
 {
-    return (double)exponent_of(figure) + log10((double)(figure % DECADE) / LEAST_DIGITS);
+    return (double)exponent_of(figure) + log10((double)digits_of(figure) / LEAST_DIGITS);
 }
 
 pb_figure_text pb_show_figure(pb_figure figure)
@@ -102,7 +131,7 @@ pb_figure_text pb_show_figure(pb_figure figure)
     if (!pb_figure_is_regular(figure))
         return figure ? (pb_figure_text){"inf"} : (pb_figure_text){"0"};
     pb_figure_text shown;
-    int digits = (int)(figure % DECADE);
+    int digits = digits_of(figure);
     int64_t exponent = exponent_of(figure);
     bool is_plain = exponent >= -2 && exponent <= 2;
     int places = is_plain ? 2 - (int)exponent : 2, unit = 1;

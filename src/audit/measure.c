@@ -14,13 +14,24 @@ static bool is_zero(bool *zero, pb_formula *formula, pb_term term, pb_context *c
     return ok;
 }
 
+static bool require_measurable(const arb_t truth, pb_context *ctx)
+{
+    return arb_is_zero(truth) ||
+           (arf_cmpabs_2exp_si(arb_midref(truth), PB_MEASURED_EXPONENT) <= 0 &&
+            arf_cmpabs_2exp_si(arb_midref(truth), -PB_MEASURED_EXPONENT) >= 0) ||
+           PB_FAIL(ctx, PB_LIMIT_SIZE,
+                   "an answer is too %s to measure: its binary exponent passes the limit of %ld",
+                   arf_cmpabs_ui(arb_midref(truth), 1) < 0 ? "small" : "large",
+                   (long)PB_MEASURED_EXPONENT);
+}
+
 bool pb_find_truth(arb_t truth, pb_formula *formula, pb_term term, pb_context *ctx)
 {
     for (slong bits = FIRST_BITS;; bits *= 2) {
         if (!pb_formula_enclose(truth, formula, term, bits, ctx))
             return false;
         if (arb_is_finite(truth) && arb_rel_accuracy_bits(truth) >= NEEDED_BITS)
-            return true;
+            return require_measurable(truth, ctx);
         bool zero = false;
         if (bits == FIRST_BITS && arb_contains_zero(truth) && !is_zero(&zero, formula, term, ctx))
             return false;

@@ -9,6 +9,10 @@
  * settles the three digits of the errors above that. */
 enum { PB_RESOLUTION = 160, PB_WORKING_BITS = 256 };
 
+/* The largest binary exponent of a true value, and decimal one of a printed number, of either sign.
+ * It keeps their distances and ratios within PB_FIGURE_REACH. */
+#define PB_MEASURED_EXPONENT WORD(1000000000000)
+
 /* A ball so narrow that it is 0 or has the true value's sign, and resolves every error. */
 bool pb_find_truth(arb_t truth, pb_formula *formula, pb_term term, pb_context *ctx);
 

@@ -7,32 +7,56 @@
 #include "judge/outputs/answer.h"
 
 enum {
-    /* A larger numeral counts as infinite, and places past these are dropped. */
+    /* A decimal's digits past these are dropped, and a longer fraction counts as infinite. */
     LONGEST_NUMERAL = 100000,
     /* No bound is known for a solution, so a near tie is one within 2^this ulps of binary64. */
     TIE_ULP_BITS = 4,
     SHOWN_ERRORS = 120,
 };
 
+/* The power of ten is applied to the ball, so that a large exponent costs nothing. */
+static bool read_decimal(pb_reading *reading, pb_numeral numeral, fmpq_t room, pb_context *ctx)
+{
+    if (FLINT_ABS(numeral.places) > PB_MEASURED_EXPONENT) {
+        if (numeral.places > 0 || !numeral.sign)
+            arb_zero(&reading->value);
+        return true;
+    }
+    reading->is_decimal = true;
+    reading->places = numeral.places;
+    reading->digits = numeral.sign ? numeral.magnitude + numeral.places : 0;
+    slong kept = PB_MIN((slong)(numeral.head.length + numeral.tail.length), LONGEST_NUMERAL);
+    slong exponent = FLINT_ABS(numeral.magnitude) > LONGEST_NUMERAL ? numeral.magnitude : 0;
+    numeral.magnitude -= exponent;
+    if (!pb_numeral_truncate(room, &numeral, kept - numeral.magnitude, ctx))
+        return false;
+    arb_set_fmpq(&reading->value, room, PB_WORKING_BITS);
+    pb_shift_point(&reading->value, exponent, PB_WORKING_BITS);
+    return true;
+}
+
+static bool read_fraction(pb_reading *reading, pb_numeral numeral, fmpq_t room, pb_context *ctx)
+{
+    if (numeral.magnitude > LONGEST_NUMERAL || !numeral.denominator.length ||
+        numeral.denominator.length > LONGEST_NUMERAL)
+        return true;
+    if (!pb_numeral_value(room, &numeral, ctx))
+        return false;
+    arb_set_fmpq(&reading->value, room, PB_WORKING_BITS);
+    return true;
+}
+
 static bool read_number(pb_reading *reading, pb_slice text, pb_context *ctx)
 {
     pb_numeral numeral;
     arb_pos_inf(&reading->value);
-    if (!pb_is_numeral(&numeral, text) || numeral.magnitude > LONGEST_NUMERAL)
+    if (!pb_is_numeral(&numeral, text))
         return true;
-    reading->is_decimal = numeral.notation != PB_NOTATION_FRACTION;
-    if (!reading->is_decimal &&
-        (!numeral.denominator.length || numeral.denominator.length > LONGEST_NUMERAL))
-        return true;
-    reading->places = PB_MAX(PB_MIN(numeral.places, LONGEST_NUMERAL), -LONGEST_NUMERAL);
-    reading->digits = numeral.sign ? PB_MAX(numeral.magnitude + reading->places, 0) : 0;
-    fmpq_t value;
-    fmpq_init(value);
-    bool ok = reading->is_decimal ? pb_numeral_truncate(value, &numeral, reading->places, ctx)
-                                  : pb_numeral_value(value, &numeral, ctx);
-    if (ok)
-        arb_set_fmpq(&reading->value, value, PB_WORKING_BITS);
-    fmpq_clear(value);
+    fmpq_t room;
+    fmpq_init(room);
+    bool ok = numeral.notation == PB_NOTATION_FRACTION ? read_fraction(reading, numeral, room, ctx)
+                                                       : read_decimal(reading, numeral, room, ctx);
+    fmpq_clear(room);
     return ok;
 }
 
@@ -206,6 +230,14 @@ static void forgive_printing(arb_t value, const pb_reading *reading, const pb_pr
     arb_clear(gap);
 }
 
+/* Whether a number with these errors cannot be the true value's rounding in the form. */
+static bool rounds_elsewhere(const pb_errors *errors, const pb_form *form)
+{
+    if (form->kind == PB_FORM_DOUBLE)
+        return errors->of[PB_ULPS] > pb_figure_of_fraction(&(fmpq){1, 2});
+    return errors->of[PB_JUDGED] > pb_judged_limit(form);
+}
+
 static bool record_part(pb_record *record, pb_way way, const pb_reading *reading, const arb_t value)
 {
     const pb_form *form = &record->form;
@@ -221,8 +253,7 @@ static bool record_part(pb_record *record, pb_way way, const pb_reading *reading
     else if (way == PB_BY_COMPUTING)
         result.has_failed = reading->has_failed && result.errors.of[PB_ABSOLUTE] != PB_ZERO_FIGURE;
     else
-        result.has_failed =
-            reading->has_failed && result.errors.of[PB_JUDGED] > pb_judged_limit(form);
+        result.has_failed = reading->has_failed && rounds_elsewhere(&result.errors, form);
     arb_clear(distance);
     record->trials[way].applies = true;
     return pb_record_result(record, way, &result);

@@ -42,6 +42,34 @@ static void figures_are_shown_and_ordered(void **state)
     assert_int_equal(pb_figure_ceiling(figure_of("1.01e-9")), -8);
 }
 
+static void what_is_derived_ignores_the_rounding(void **state)
+{
+    (void)state;
+    assert_int_equal(pb_figure_ceiling(figure_of("1.004e-5")), -4);
+    assert_int_equal(pb_figure_ceiling(figure_of("0.9996e-5")), -5);
+    assert_true(figure_of("0.9996e-5") < figure_of("1e-5"));
+    assert_true(figure_of("1e-5") < figure_of("1.004e-5"));
+    static const char *const lower_bounds[][2] = {{"5.01995e-6", "5.01e-6"},
+                                                  {"5.02e-6", "5.02e-6"},
+                                                  {"5.024e-6", "5.02e-6"},
+                                                  {"0.9996", "0.999"}};
+    for (size_t i = 0; i < PB_COUNT(lower_bounds); i++)
+        assert_string_equal(
+            pb_show_figure(pb_figure_rounded_down(figure_of(lower_bounds[i][0]))).text,
+            lower_bounds[i][1]);
+}
+
+static void bounds_of_any_size_stay_bounds(void **state)
+{
+    (void)state;
+    mag_struct bound = {0};
+    mag_set_ui_2exp_si(&bound, 1, WORD(1) << 60);
+    assert_true(pb_figure_above(&bound) == PB_INFINITE_FIGURE);
+    mag_set_ui_2exp_si(&bound, 1, -(WORD(1) << 60));
+    assert_true(pb_figure_above(&bound) > PB_ZERO_FIGURE);
+    assert_true(pb_figure_above(&bound) < figure_of("1e-1000000000000"));
+}
+
 static void figures_round_as_printf_does_and_bounds_round_up(void **state)
 {
     (void)state;
@@ -68,6 +96,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_are_shown_and_ordered),
+        cmocka_unit_test(what_is_derived_ignores_the_rounding),
+        cmocka_unit_test(bounds_of_any_size_stay_bounds),
         cmocka_unit_test(figures_round_as_printf_does_and_bounds_round_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,7 +43,7 @@ $ echo 'output { print prob(true) }' > sure.prob; probity audit sure.prob --as d
 
 # Inputs beyond the budget give way to smaller ones; a given one does not.
 $ probity audit duel --count 10 --max-work 1e6 | grep -A1 'gave way'
-- ... generated inputs took too much work or had no answer, and gave way to smaller ones...
+- ... generated inputs passed a limit or had no answer, and gave way to smaller ones...
 ...
 $ probity audit duel -i "6 300 6 300" --max-states 1000
 ! probity: ...(--max-states raises it)...
@@ -76,10 +76,11 @@ $ probity audit share.prob -i 3 --html none.html -- true
 - The solution gives no proper output on 1 input, "3": case 1, token 1: expected 0.333333333,
   found the end of the output.
 [exit 1]
-$ for word in nan 1e999999999999 1e-999999999999 1/3 1/0; do
+$ for word in nan 1e999999999999 1e9999999999999 1e-999999999999 1/3 1/0; do
 >     probity audit share.prob -i 3 --search 0 --html odd.html -- echo $word | grep '^solution'
 > done
 solution        inf       inf       inf   0       1
+solution        1e999999999999  3e999999999999    1.8e1000000000015   0       1
 solution        inf       inf       inf   0       1
 solution        0.333     1         6e15  0       1
 solution        0         0         0     all     1
@@ -124,3 +125,39 @@ $ probity audit exact.prob | grep -c 'makes no draw'
 $ probity audit duel -i "1 2 1 2" | grep -c 'makes no draw'
 0
 [exit 1]
+
+# 3^-(2^39) is 2.13e-262300183712. Its square is past the limit, and so is that of 3^(2^39).
+$ echo 'read n, x; output decimal 9 { var a = answer(x); repeat n { a = a * a }; print a }' > squares.prob
+$ probity audit squares.prob -i "39 1/3" | awk '$1 == "binary64" { print $2; exit }'
+2.13e-262300183712
+$ probity audit squares.prob -i "60 1/3"
+! probity: an answer is too small to measure: its binary exponent passes the limit of 1000000000000
+!   while auditing "60 1/3"
+[exit 3]
+$ probity audit squares.prob -i "40 3"
+! probity: an answer is too large to measure: its binary exponent passes the limit of 1000000000000
+!   while auditing "40 3"
+[exit 3]
+
+# One printed number at a time. A relative error of 1.004e-5 leaves four digits, not five.
+$ echo 'read p; output decimal 12 tolerance 1e-9 { print answer(p) }' > one.prob
+$ probity audit one.prob -i 1/2 --search 0 -- echo 0.5000050200
+...
+solution        5.02e-6   1e-5      4.52e10  4       1
+...
+- It prints 10 places. Its error of computing reaches at least 5.01e-6...
+...
+[exit 1]
+$ probity audit one.prob -i 1/3 --as double --search 0 -- echo 0.333 | grep -c 'too few even'
+1
+$ probity audit one.prob -i 1/3 --as decimal:6 --search 0 -- echo 0.33333333 | tr -s '\n ' ' ' | grep -c 'too many digits'
+1
+$ probity audit one.prob -i 1000000 --search 0 -- echo 1e6 | tail -n 1
+- It prints up to 1 significant digit. ...
+$ probity audit one.prob -i 1e-200000 --relative 1e-9 --search 0 -- echo 1.5e-200000 | awk '$1 == "solution" { print $2, $3 }'
+5e-200001 0.5
+
+# An input that outgrows a thread's share of the memory is not replaced for that.
+$ for n in 1 8; do probity audit duel --count 12 --set max1=1..6 --set max2=1..6 --set hp1=50..150 --set hp2=50..150 --max-memory 16M --threads $n > threads.$n; done
+$ cmp threads.1 threads.8 && head -n 1 threads.8
+12 generated inputs, 12 answers; ...

@@ -122,6 +122,9 @@ PAST = {
         Call("", "convert 1/3 --as significant:10000001"),
         Call("output decimal 1000000000 { print answer(1) }"),
     ],
+    "an audited answer's binary exponent": [
+        Call("output { var a = answer(1/3); repeat 40 { a *= a }; print a }", "audit m.prob")
+    ],
     "array cells": [
         declaring("[1..1e12]"),
         declaring("[0..1e8]"),
