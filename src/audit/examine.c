@@ -58,18 +58,19 @@ bool pb_examine(pb_excuse *excuse, pb_record *record, const pb_audit_options *op
                 unsigned share, pb_context *ctx)
 {
     bool is_given = record->provenance == PB_GIVEN;
+    bool is_batched = !is_given && !options->solution;
     examination e = {record, options, is_given ? ctx->limits.work : options->budget,
                      .trial = {record, .solution = options->solution}};
     pb_solve_options solving = options->solving;
     solving.general_engine |= !options->solution;
     pb_context side;
     pb_context_init_within(&side, ctx, UINT64_MAX,
-                           is_given || options->solution ? e.budget : e.budget / EXPLORING_PART);
+                           is_batched ? e.budget / EXPLORING_PART : e.budget);
     if (is_given) {
         side.on_progress = ctx->on_progress;
         side.progress_data = ctx->progress_data;
     }
-    if (!is_given && !options->solution)
+    if (is_batched)
         side.limits.threads = 1;
     side.limits.memory /= share;
     pb_input input = pb_sample_input(&record->sample);
