@@ -7,6 +7,7 @@ import argparse
 import fnmatch
 import functools
 import json
+import math
 import subprocess
 import sys
 from dataclasses import dataclass, replace
@@ -14,9 +15,6 @@ from pathlib import Path
 from typing import Optional, Union
 
 MEGABYTE = 1 << 20
-# A call is repeated, and the fastest run counts, until it has taken this long in all.
-REPEAT_SECONDS = 8.0
-MOST_REPEATS = 40
 REACH_SECONDS = 10.0
 TEXTBOOK_PROGRAMS = {"fraction": "textbook-exact", "mod": "textbook-modular"}
 
@@ -43,6 +41,14 @@ class CallFailed(Exception):
     pass
 
 
+@dataclass(frozen=True)
+class Repeats:
+    """A call is repeated until it reaches either limit."""
+
+    count: int = 40
+    seconds: float = 8
+
+
 def measure(build: Path, command: tuple[str, ...], text: str) -> Run:
     done = subprocess.run(
         [build / "bench/measure", *command], input=text, capture_output=True, text=True
@@ -55,9 +61,11 @@ def measure(build: Path, command: tuple[str, ...], text: str) -> Run:
 
 
 @functools.cache
-def measure_fastest(build: Path, command: tuple[str, ...], text: str) -> Run:
+def measure_fastest(
+    build: Path, command: tuple[str, ...], text: str, repeats: Repeats = Repeats()
+) -> Run:
     runs: list[Run] = []
-    while len(runs) < MOST_REPEATS and sum(run.seconds for run in runs) < REPEAT_SECONDS:
+    while len(runs) < repeats.count and sum(run.seconds for run in runs) < repeats.seconds:
         runs.append(measure(build, command, text))
     if len({run.output for run in runs}) > 1:
         raise CallFailed("the answer changes from run to run")
@@ -69,10 +77,10 @@ def run_textbook(build: Path, call: Call) -> Run:
     return measure_fastest(build, (str(program), call.problem), call.input)
 
 
-def run_probity(build: Path, call: Call) -> Run:
+def run_probity(build: Path, call: Call, repeats: Repeats = Repeats()) -> Run:
     options = ("--as", call.form, "--engine", call.engine)
     command = (str(build / "probity"), "solve", call.problem, *options)
-    return measure_fastest(build, command, call.input)
+    return measure_fastest(build, command, call.input, repeats)
 
 
 def require_equal(ours: Run, textbook: Run) -> None:
@@ -124,7 +132,11 @@ class Scaling:
     most_growth: float = 15
 
     def run(self, build: Path) -> tuple[str, bool]:
-        small, large = run_probity(build, self.small), run_probity(build, self.large)
+        # Equally many runs of each: a first run is slower, and a time limit would leave the large
+        # call no other.
+        repeats = Repeats(count=5, seconds=math.inf)
+        small = run_probity(build, self.small, repeats)
+        large = run_probity(build, self.large, repeats)
         for call, run in ((self.small, small), (self.large, large)):
             require_equal(run, run_textbook(build, call))
         time, memory = large.seconds / small.seconds, large.memory / small.memory
