@@ -25,9 +25,28 @@ PB_REQUIRE([gmp.h], [__gmpz_init], [gmp], [libgmp-dev])
 PB_REQUIRE([mpfr.h], [mpfr_init2], [mpfr], [libmpfr-dev])
 PB_REQUIRE([flint/flint.h], [fmpq_add], [flint], [libflint-dev])
 
+AC_MSG_CHECKING([for FLINT 2.9 or later])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#include <flint/flint.h>
+#if __FLINT_VERSION * 100 + __FLINT_VERSION_MINOR < 209
+#error too old
+#endif
+]])], [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([this FLINT is too old; probity needs 2.9 or later])])
+
 # Arb is part of FLINT 3, and a library of its own beside FLINT 2.9.
 AC_SEARCH_LIBS([arb_add], [flint-arb arb], [],
     [AC_MSG_ERROR([Arb is missing; on Debian, install libflint-arb-dev])])
+
+# iconv may be a library of its own, whose header may rename its functions.
+AC_DEFUN([PB_ICONV_PROGRAM], [AC_LANG_PROGRAM([[#include <iconv.h>]], [[iconv_open("", "");]])])
+AC_LINK_IFELSE([PB_ICONV_PROGRAM], [],
+    [LIBS="$LIBS -liconv"
+     AC_LINK_IFELSE([PB_ICONV_PROGRAM], [], [AC_MSG_ERROR([iconv is missing; install libiconv])])])
+
+# macOS and the BSDs declare newlocale here.
+AC_CHECK_HEADERS([xlocale.h])
 
 # Only `make check` needs cmocka and Python.
 AC_CHECK_HEADER([cmocka.h], [have_cmocka=yes], [have_cmocka=no], [[

@@ -38,8 +38,10 @@ test_with_clang_and_flint_3() {
         "$folder/probity" --version | grep 'FLINT 3'
 }
 
+# The other builds run all the tests, and check_tarball sees that their files are distributed.
 check_distribution() {
-    quietly make -C "${build:?}" -j "$jobs" distcheck
+    quietly make -C "${build:?}" -j "$jobs" distcheck VERBOSE=1 \
+        TESTS='tests/cli/solve.t tests/api/library_test tests/problem/reductions_test docs/tutorial.md'
 }
 
 # Takes a command that puts the source in ./source. That is gone before the tests run.

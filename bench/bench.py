@@ -6,17 +6,26 @@ Exits with 1 if an answer differs, a call fails or a target is missed. Use an id
 import argparse
 import fnmatch
 import functools
+import importlib.util
 import json
-import math
+import random
 import subprocess
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Optional, Union
+from typing import Callable, Optional, Union
 
 MEGABYTE = 1 << 20
+MODULUS = 998244353
 REACH_SECONDS = 10.0
 TEXTBOOK_PROGRAMS = {"fraction": "textbook-exact", "mod": "textbook-modular"}
+ICEPOOL_SCRIPT = """
+import time
+from icepool import d
+start = time.perf_counter()
+law = {}
+print(time.perf_counter() - start, *filter(None, law.probabilities()))
+"""
 
 
 @dataclass(frozen=True)
@@ -112,6 +121,31 @@ class AgainstTextbook:
 
 
 @dataclass(frozen=True)
+class AgainstContestant:
+    """A solver on a seeded input, beside the same algorithm in C. Start-up is all that a time below
+    the least one shows."""
+
+    problem: str
+    draw: Callable[[random.Random], list[int]]
+    form: str = "mod"
+    most_slowdown: float = 10
+    least_seconds: float = 0.02
+    megabytes: float = 1024
+
+    def run(self, build: Path) -> tuple[str, bool]:
+        text = " ".join(map(str, self.draw(random.Random(1)))) + "\n"
+        path = Path(__file__).parent / "solvers" / f"{self.problem}.prob"
+        repeats = Repeats(seconds=3)
+        ours = run_probity(build, Call(str(path), text, self.form, "solver"), repeats)
+        command = (str(build / "bench/contestant"), self.problem, self.form)
+        theirs = measure_fastest(build, command, text, repeats)
+        require_equal(ours, theirs)
+        ratio = max(ours.seconds, self.least_seconds) / max(theirs.seconds, self.least_seconds)
+        report = f"{ours}  contestant {theirs}  time {ratio:.1f}x (at most {self.most_slowdown:g}x)"
+        return report, ratio <= self.most_slowdown and ours.memory <= self.megabytes * MEGABYTE
+
+
+@dataclass(frozen=True)
 class BeyondTextbook:
     call: Call
     published: Optional[str] = None
@@ -124,24 +158,71 @@ class BeyondTextbook:
 
 
 @dataclass(frozen=True)
-class Scaling:
-    """The large call has ten times the states of the small one."""
+class AgainstTable:
+    """A plain model with no reductions, beside the table that a contestant would write in C."""
 
-    small: Call
-    large: Call
-    most_growth: float = 15
+    problem: str
+    input: str
+    program: str = "tables"
+    most_slowdown: float = 10
+    least_seconds: float = 0.02
+    megabytes: float = 200
 
     def run(self, build: Path) -> tuple[str, bool]:
-        # Equally many runs of each: a first run is slower, and a time limit would leave the large
-        # call no other.
-        repeats = Repeats(count=5, seconds=math.inf)
-        small = run_probity(build, self.small, repeats)
-        large = run_probity(build, self.large, repeats)
-        for call, run in ((self.small, small), (self.large, large)):
-            require_equal(run, run_textbook(build, call))
-        time, memory = large.seconds / small.seconds, large.memory / small.memory
-        report = f"{large}  a tenth  {small}  time {time:.1f}x, memory {memory:.1f}x"
-        return f"{report} (at most {self.most_growth:g}x)", max(time, memory) <= self.most_growth
+        path = model(self.problem, "").problem if self.program == "tables" else self.problem
+        command = (str(build / "probity"), "solve", path, "--engine", "general", "--no-reductions")
+        repeats = Repeats(seconds=3)
+        ours = measure_fastest(build, command, self.input, repeats)
+        table = (str(build / "bench" / self.program), self.problem)
+        theirs = measure_fastest(build, table, self.input, repeats)
+        require_equal(ours, theirs)
+        ratio = max(ours.seconds, self.least_seconds) / max(theirs.seconds, self.least_seconds)
+        report = f"{ours}  table {theirs}  time {ratio:.1f}x (at most {self.most_slowdown:g}x)"
+        return report, ratio <= self.most_slowdown and ours.memory <= self.megabytes * MEGABYTE
+
+
+@dataclass(frozen=True)
+class ManyQueries:
+    """The distribution function of a uniform, and the same for a tenth of the values."""
+
+    size: int = 200000
+    most_growth: float = 20
+    megabytes: float = 200
+
+    def measure(self, build: Path, size: int) -> Run:
+        call = replace(model("cumulative", str(size)), form="mod")
+        run = run_probity(build, call, Repeats(count=5))
+        share = pow(size, -1, MODULUS)
+        if run.output.split() != [str(k * share % MODULUS) for k in range(1, size + 1)]:
+            raise CallFailed("the answers differ from k / n")
+        return run
+
+    def run(self, build: Path) -> tuple[str, bool]:
+        small, large = self.measure(build, self.size // 10), self.measure(build, self.size)
+        growth = large.seconds / small.seconds
+        report = f"{large}  a tenth  {small}  time {growth:.1f}x (at most {self.most_growth:g}x)"
+        return report, growth <= self.most_growth and large.memory <= self.megabytes * MEGABYTE
+
+
+@dataclass(frozen=True)
+class AgainstIcepool:
+    """A plain model of a dice pool, beside icepool's expression for the same law. That is run if
+    Python finds icepool, and its time leaves out its start-up and printing."""
+
+    call: Call
+    expression: str
+
+    def run(self, build: Path) -> tuple[str, bool]:
+        ours = run_probity(build, self.call)
+        if not importlib.util.find_spec("icepool"):
+            return f"{ours}  icepool is not installed", True
+        script = ICEPOOL_SCRIPT.format(self.expression)
+        runs = [measure(build, (sys.executable, "-c", script), "").output.split() for _ in range(3)]
+        if runs[0][1:] != [number for number in ours.output.split() if number != "0"]:
+            raise CallFailed("the answer differs from icepool's")
+        seconds = min(float(run[0]) for run in runs)
+        report = f"{ours}  icepool {seconds:8.3f} s  speed {seconds / ours.seconds:.1f}x"
+        return f"{report} (target 1x)", ours.seconds < seconds
 
 
 @dataclass(frozen=True)
@@ -158,7 +239,8 @@ class Audit:
         stand_ins = sum(entry["origin"] == "stand-in" for entry in inputs)
         report = f"{run}  {len(inputs)} inputs, {stand_ins} of them stand-ins"
         report += f", up to {largest} transitions (target {self.seconds:g} s)"
-        return report, len(inputs) == self.inputs and run.seconds <= self.seconds
+        # The climb in each size adds inputs to those that were asked for.
+        return report, len(inputs) >= self.inputs and run.seconds <= self.seconds
 
 
 @dataclass(frozen=True)
@@ -198,11 +280,33 @@ def model(name: str, text: str) -> Call:
     return Call(str(Path(__file__).parent / "models" / f"{name}.prob"), text, "fraction")
 
 
+def counted(size: int, count: int, low: int, high: int) -> Callable[[random.Random], list[int]]:
+    return lambda chance: [size, *(chance.randint(low, high) for _ in range(count))]
+
+
+def draw_ranges(chance: random.Random, size: int = 200000) -> list[int]:
+    numbers = [size, size]
+    for _ in range(size):
+        numbers += [*sorted(chance.randint(1, size) for _ in range(2)), chance.randint(0, 10**9)]
+    return numbers
+
+
 RACE = Call("race", "1000 1 1 6 6", "fraction")
 DUEL = Call("duel", "6 300 6 300", "fraction")
-RACE_MOD = replace(RACE, form="mod")
+SKILLS = [1 + 17 * k % 50 for k in range(18)]
+PRIZES = [1 + 377 * k % 1000 for k in range(18)]
 
-ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling, StressRate]] = {
+Row = Union[
+    AgainstContestant,
+    AgainstIcepool,
+    AgainstTable,
+    AgainstTextbook,
+    Audit,
+    BeyondTextbook,
+    ManyQueries,
+    StressRate,
+]
+ROWS: dict[str, Row] = {
     "race-fraction": AgainstTextbook(RACE, 1000),
     "race-mod": AgainstTextbook(Call("race", "30000 1 1 6 6", "mod"), 100),
     "duel-fraction": AgainstTextbook(DUEL, 50),
@@ -226,11 +330,29 @@ ROWS: dict[str, Union[AgainstTextbook, Audit, BeyondTextbook, Scaling, StressRat
         model("crowds", "6 20"),
         "2424588943513688408580233534610158569961/20125016430285324800000000000000000000000",
     ),
+    "solver-collector": AgainstContestant("collector", lambda _: [4000000]),
+    "solver-coins": AgainstContestant("coins", counted(10000, 10000, 1, 99)),
+    "solver-coins-decimal": AgainstContestant("coins", counted(3000, 3000, 1, 99), "decimal:9"),
+    "solver-inversions": AgainstContestant("inversions", counted(10**6, 10**6, 1, 10**6)),
+    "solver-matching": AgainstContestant("matching", counted(22, 22 * 22, 0, 1)),
+    "solver-heads": AgainstContestant("heads", lambda _: [10**6]),
+    "solver-ranges": AgainstContestant("ranges", draw_ranges),
+    "pool-highest": AgainstIcepool(model("highest", "100 20 50"), "d(20).highest(100, 50)"),
+    "pool-exploding": AgainstIcepool(
+        model("exploding", "20 10"), "d(10).explode(depth=4).highest(20, 10)"
+    ),
+    "pool-opposed": AgainstIcepool(
+        model("opposed", "20"), "d(6).pool(20).sort_pair('>', d(6).pool(20)).size()"
+    ),
     "audit-duel": Audit("duel"),
     "audit-frenzy": Audit("frenzy"),
     "audit-race": Audit("race"),
-    # The states of a race grow with the square of its length.
-    "scaling": Scaling(general(RACE_MOD), general(replace(RACE_MOD, input="3160 1 1 6 6"))),
+    "table-majority": AgainstTable("majority", "15000"),
+    "table-flags": AgainstTable("flags", "15 1000"),
+    "table-race": AgainstTable("race", "6000 1 1 6 6", "textbook-modular", most_slowdown=15),
+    "table-sushi": AgainstTable("sushi", "300" + " 3" * 300),
+    "table-gauntlet": AgainstTable("gauntlet", " ".join(map(str, [18, *SKILLS, *PRIZES]))),
+    "table-cumulative": ManyQueries(),
     "stress-rate": StressRate(),
 }
 

@@ -38,7 +38,7 @@ function print_command(name,    call, line, part) {
 }
 
 NR == 1 {
-    start_page("probity", 1, "exact probabilities of finite random processes")
+    start_page("probity", 1, "exact probabilities of discrete random processes")
     print ".SH SYNOPSIS\n.B probity\n.I COMMAND\n.RI [ ARGUMENT \"...] [\" OPTION ...]"
     print ".SH DESCRIPTION\n" escaped($0)
     print "It never prints a wrong digit: where it cannot answer, it says why."

@@ -3,7 +3,7 @@
 BEGIN {
     RS = ""
     FS = "\n"
-    start_page("libprobity", 3, "exact probabilities of finite random processes, from C and C++")
+    start_page("libprobity", 3, "exact probabilities of discrete random processes, from C and C++")
     print ".SH SYNOPSIS\n.B #include <probity.h>\n.SH DESCRIPTION"
 }
 

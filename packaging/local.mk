@@ -6,8 +6,11 @@ dist_completion_DATA = packaging/completion/probity
 
 # The examples of this page need an installed library, so `make installcheck` runs them.
 nobase_dist_doc_DATA += docs/library.md examples/duel.c examples/dice_test.c
+nobase_dist_doc_DATA += examples/gsl/README.md examples/gsl/driver.c
+nobase_dist_doc_DATA += examples/gsl/binomial.prob examples/gsl/binomial.in
+nobase_dist_doc_DATA += examples/gsl/hypergeometric.prob examples/gsl/hypergeometric.in
 nobase_dist_doc_DATA += examples/solutions/duel.c examples/solutions/frenzy.c
-nobase_dist_doc_DATA += examples/solutions/race.c
+nobase_dist_doc_DATA += examples/solutions/race.c examples/solutions/rumour.cpp
 nobase_dist_doc_DATA += COPYING COPYING.LESSER
 
 # The man pages are made from the command's help and from the header, so they cannot fall behind.

@@ -1,4 +1,4 @@
-/* libprobity: exact probabilities of finite random processes, for C and C++.
+/* libprobity: exact probabilities of discrete random processes, for C and C++.
  *
  * Make a handle, load a problem, give it an input, and ask for answers in any form. Build with
  * `pkg-config --cflags --libs probity`. No function prints, exits or installs a process-wide hook.
@@ -24,7 +24,7 @@ typedef enum {
     PROBITY_OK = 0,
     PROBITY_REJECTED = 1,  /* the verdict of a check is no */
     PROBITY_BAD_CALL = 2,  /* an argument or a file cannot be used */
-    PROBITY_BAD_MODEL = 3, /* the model is malformed, or a run of it meets an error */
+    PROBITY_BAD_MODEL = 3, /* the model is malformed, meets an error, or has a wrong solver */
     PROBITY_BAD_INPUT = 4, /* the input is not one of the problem's */
     PROBITY_NO_ANSWER = 5, /* the answer does not exist, or not in this form */
     PROBITY_LIMIT = 6,     /* a limit was reached */
@@ -70,8 +70,9 @@ probity_status probity_residue(probity *handle, size_t answer, uint64_t modulus,
 /* The nearest binary64. */
 probity_status probity_double(probity *handle, size_t answer, double *value);
 
-/* One answer as text. `form` is "fraction", "mod[:M]", "decimal[:N]", "significant:N", "double", or
- * NULL for the problem's own. The text is the handle's, until it gets a problem, input or option.
+/* One answer as text. `form` is "fraction", "mod[:M]", "decimal[:N]", "significant:N",
+ * "scientific:N", "double", or NULL for the problem's own. The text is the handle's, until it gets
+ * a problem, input or option.
  */
 probity_status probity_digits(probity *handle, size_t answer, const char *form, const char **text);
 
@@ -84,7 +85,7 @@ probity_status probity_verify(probity *handle);
 
 /* Judges somebody's output, and returns PROBITY_REJECTED if it is wrong. A `form` replaces the
  * problem's form and tolerance. A `tolerance`, such as "1e-9", allows that absolute or relative
- * error. Either may be NULL. */
+ * error, and must be below 1. Either may be NULL. */
 probity_status probity_check(probity *handle, const char *output, const char *form,
                              const char *tolerance);
 
@@ -96,8 +97,9 @@ typedef enum {
     PROBITY_MAX_MEMORY = 3,     /* bytes */
     PROBITY_TIMEOUT = 4,        /* milliseconds; 0 for none */
     PROBITY_THREADS = 5,        /* 1..256 */
-    PROBITY_GENERAL_ENGINE = 6, /* 1: solve a built-in from its model */
-    PROBITY_UNCHECKED = 7       /* 1: do not hold the input to its ranges and requirements */
+    PROBITY_GENERAL_ENGINE = 6, /* 1: run only the process, not a built-in's code or a solver */
+    PROBITY_UNCHECKED = 7,      /* 1: do not hold the input to its ranges and requirements */
+    PROBITY_SOLVER_ENGINE = 8   /* 1: run only the solver, and do not compare it with the process */
 } probity_option;
 
 probity_status probity_set_option(probity *handle, probity_option option, uint64_t value);

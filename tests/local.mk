@@ -18,11 +18,16 @@ include tests/base/local.mk
 include tests/number/local.mk
 include tests/chain/local.mk
 include tests/model/local.mk
+include tests/endless/local.mk
 include tests/engine/local.mk
-include tests/solvers/local.mk
+include tests/sweep/local.mk
+include tests/walk/local.mk
+include tests/built_ins/local.mk
+include tests/problem/local.mk
 include tests/crosscheck/local.mk
 include tests/audit/local.mk
 include tests/judge/local.mk
+include tests/export/local.mk
 include tests/fuzz/local.mk
 include tests/api/local.mk
 else

@@ -46,13 +46,13 @@ Record case := {
 (** * Truth. Nothing below looks at a rank or a table. *)
 
 Definition stakes_of (q : query) : stakes := {|
-  reward e := sum (amounts e) (fun gain => Q2R (snd gain) * listed (factors q) (fst gain));
+  increment e := sum (amounts e) (fun added => Q2R (snd added) * listed (factors q) (fst added));
   final := listed (endings q)
 |}.
 
-(** The payoff is 1 in some states and otherwise 0, so its first moment is a probability. *)
+(** The score is 1 in some states and otherwise 0, so its first moment is a probability. *)
 Definition is_event (pay : stakes) : Prop :=
-  (forall e, reward pay e = 0) /\ forall s, final pay s = 0 \/ final pay s = 1.
+  (forall e, increment pay e = 0) /\ forall s, final pay s = 0 \/ final pay s = 1.
 
 (** An expectation and a variance also need the runs that are kept to end with probability 1. *)
 Definition is_statistic (c : chain) (q : query) (x : R) : Prop :=

@@ -19,7 +19,7 @@ Definition below (n : N) : list N := N.recursion [] cons n.
 Definition states (c : chain) : list N := below (size c).
 
 (** What a run earns on each edge, and in the state where it ends. *)
-Record stakes := { reward : edge -> R; final : N -> R }.
+Record stakes := { increment : edge -> R; final : N -> R }.
 
 Section Runs.
   Variable c : chain.
@@ -47,8 +47,8 @@ Section Runs.
     | e :: rest => last_state (target e) rest
     end.
 
-  Definition payoff (pay : stakes) (s : N) (run : list edge) : R :=
-    sum run (reward pay) + final pay (last_state s run).
+  Definition score (pay : stakes) (s : N) (run : list edge) : R :=
+    sum run (increment pay) + final pay (last_state s run).
 
   (** The probability of being discarded within n steps. *)
   Definition discarded (n : nat) (s : N) : R :=
@@ -58,12 +58,12 @@ Section Runs.
       | _ => 0
       end).
 
-  (** The payoff to a power, weighted over the runs that reach an end within n steps. For the power
+  (** The score to a power, weighted over the runs that reach an end within n steps. For the power
       0, it is their probability. *)
   Definition moment (pay : stakes) (power n : nat) (s : N) : R :=
     sum (runs n s) (fun run =>
       match kind_of c (last_state s run) with
-      | End => likelihood s run * payoff pay s run ^ power
+      | End => likelihood s run * score pay s run ^ power
       | _ => 0
       end).
 

@@ -50,19 +50,19 @@ Section Checker.
 
   Definition check_lost : bool := check_table (lost k) (fun _ => 0) 1 (fun _ => 0).
 
-  Definition reward_of (by_cell : table) (e : edge) : Q :=
-    add_all (amounts e) (fun gain => snd gain * lookup by_cell (fst gain)).
+  Definition increment_of (by_cell : table) (e : edge) : Q :=
+    add_all (amounts e) (fun added => snd added * lookup by_cell (fst added)).
 
   Definition check_values (q : query) : bool :=
     let by_state := gather (endings q) in
     let by_cell := gather (factors q) in
-    check_table (values q) (lookup by_state) 0 (fun e => reward_of by_cell e * (1 - lost k (target e))).
+    check_table (values q) (lookup by_state) 0 (fun e => increment_of by_cell e * (1 - lost k (target e))).
 
   Definition check_squares (q : query) : bool :=
     let by_state := gather (endings q) in
     let by_cell := gather (factors q) in
     check_table (squares q) (fun s => lookup by_state s * lookup by_state s) 0 (fun e =>
-      let r := reward_of by_cell e in
+      let r := increment_of by_cell e in
       r * r * (1 - lost k (target e)) + inject_Z 2 * r * values q (target e)).
 
   (** * Condition 9 *)

@@ -1,4 +1,4 @@
-(** Residues of fractions, modulo any m > 1: src/number/residue.c and src/crosscheck/legs.c. *)
+(** Residues of fractions, modulo any m > 1: src/number/residue.c and src/crosscheck/comparison.c. *)
 From Coq Require Import ZArith Znumtheory QArith Qcanon Lia.
 Open Scope Z_scope.
 

@@ -54,14 +54,14 @@ Section Soundness.
     rewrite Q2R_average. apply mean_equal. intros. now rewrite Q2R_plus, Hadded.
   Qed.
 
-  Lemma Q2R_reward q e : Q2R (reward_of (gather (factors q)) e) = reward (stakes_of q) e.
+  Lemma Q2R_increment q e : Q2R (increment_of (gather (factors q)) e) = increment (stakes_of q) e.
   Proof.
-    unfold reward_of. rewrite Q2R_add_all. apply sum_equal. intros. now rewrite Q2R_mult, Q2R_gather.
+    unfold increment_of. rewrite Q2R_add_all. apply sum_equal. intros. now rewrite Q2R_mult, Q2R_gather.
   Qed.
 
   Ltac by_table H :=
     apply table_checked with (1 := H); intros; cbv beta zeta; autorewrite with to_reals;
-    now rewrite ?Q2R_gather, ?Q2R_reward.
+    now rewrite ?Q2R_gather, ?Q2R_increment.
 
   Lemma lost_checked : check_lost k = true -> solves_lost c rank d.
   Proof. intros H. by_table H. Qed.
@@ -134,7 +134,7 @@ Section Soundness.
     Qed.
 
     Lemma first_moment q :
-      check_values k q = true -> has_no_never c rank \/ has_no_rewards (stakes_of q) ->
+      check_values k q = true -> has_no_never c rank \/ has_no_increments (stakes_of q) ->
       has_moment c (stakes_of q) 1 (Q2R (if_kept k (values q 0))).
     Proof. intros H%values_checked Hcase. now apply conditioned, (value_is_true c rank Hranked _ _ _ Hlost H). Qed.
 

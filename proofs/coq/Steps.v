@@ -76,25 +76,25 @@ Section Steps.
   Variable pay : stakes.
   Notation m := (moment c pay).
 
-  (** Expands (reward + the payoff of the rest) ^ power, run by run. *)
+  (** Expands (increment + the score of the rest) ^ power, run by run. *)
   Ltac expand_first_step :=
     intros; unfold moment; rewrite first_step by easy; apply sum_equal; intros e _;
     repeat (rewrite <- sum_plus || rewrite <- sum_scale); apply sum_equal; intros run _;
-    unfold payoff; cbn; destruct (kind_of c (last_state _ _)); ring.
+    unfold score; cbn; destruct (kind_of c (last_state _ _)); ring.
 
   Lemma ending_step n s : kind_of c s = Chance -> m 0 (S n) s = mean s (fun e => m 0 n (target e)).
   Proof. expand_first_step. Qed.
 
   Lemma value_step n s :
     kind_of c s = Chance ->
-    m 1 (S n) s = mean s (fun e => reward pay e * m 0 n (target e) + m 1 n (target e)).
+    m 1 (S n) s = mean s (fun e => increment pay e * m 0 n (target e) + m 1 n (target e)).
   Proof. expand_first_step. Qed.
 
   Lemma square_step n s :
     kind_of c s = Chance ->
     m 2 (S n) s =
     mean s (fun e =>
-      reward pay e * reward pay e * m 0 n (target e) + 2 * reward pay e * m 1 n (target e) +
+      increment pay e * increment pay e * m 0 n (target e) + 2 * increment pay e * m 1 n (target e) +
       m 2 n (target e)).
   Proof. expand_first_step. Qed.
 End Steps.

@@ -23,14 +23,14 @@ Section Values.
   Definition solves_lost (d : N -> R) := solves d (fun _ => 0) 1 (fun _ => 0).
 
   Definition solves_value pay (d v : N -> R) :=
-    solves v (final pay) 0 (fun e => reward pay e * (1 - d (target e))).
+    solves v (final pay) 0 (fun e => increment pay e * (1 - d (target e))).
 
   Definition solves_square pay (d v w : N -> R) :=
     solves w (fun s => final pay s * final pay s) 0 (fun e =>
-      reward pay e * reward pay e * (1 - d (target e)) + 2 * reward pay e * v (target e)).
+      increment pay e * increment pay e * (1 - d (target e)) + 2 * increment pay e * v (target e)).
 
   Definition has_no_never : Prop := forall s, is_state s -> rank s <> None.
-  Definition has_no_rewards pay : Prop := forall e, reward pay e = 0.
+  Definition has_no_increments pay : Prop := forall e, increment pay e = 0.
 
   Lemma solves_live x at_end at_discard added s :
     solves x at_end at_discard added -> is_state s -> is_live c rank s = true ->
@@ -52,7 +52,7 @@ Section Values.
     is_state s -> is_live c rank s = false ->
     moment c pay power n s = match kind_of c s with End => final pay s ^ power | _ => 0 end.
   Proof.
-    intros Hs Hrest. unfold moment, payoff.
+    intros Hs Hrest. unfold moment, score.
     destruct (runs_at_rest n s Hs Hrest) as [(-> & _ & ->) | [_ ->]]; cbn; [easy|].
     rewrite Rplus_0_l. destruct kind_of; ring.
   Qed.
@@ -83,7 +83,7 @@ Section Values.
   Qed.
 
   Theorem value_is_true pay d v :
-    solves_lost d -> solves_value pay d v -> has_no_never \/ has_no_rewards pay ->
+    solves_lost d -> solves_value pay d v -> has_no_never \/ has_no_increments pay ->
     forall s, is_state s -> (fun n => moment c pay 1 n s) ~> v s.
   Proof.
     intros Hd Hv Hcase. eapply (solution_is_limit c rank Hranked (moment c pay 1)).
@@ -154,7 +154,7 @@ Section Values.
   Qed.
 
   Theorem visits_are_true pay x :
-    solves_visits x -> has_no_rewards pay ->
+    solves_visits x -> has_no_increments pay ->
     (fun n => moment c pay 1 n 0) ~>
     sum (states c) (fun s => x s * match kind_of c s with End => final pay s | _ => 0 end).
   Proof.

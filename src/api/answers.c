@@ -18,6 +18,7 @@ static void free_sheet(pb_sheet *sheet, pb_context *ctx)
 
 void pb_api_forget_answers(probity *handle)
 {
+    handle->solver_is_admitted = false;
     while (handle->sheets) {
         pb_sheet *sheet = handle->sheets;
         handle->sheets = sheet->next;
@@ -27,7 +28,8 @@ void pb_api_forget_answers(probity *handle)
 
 typedef struct {
     pb_sheet *sheet;
-    const pb_form *form; /* NULL for the problem's own */
+    pb_form_override override;
+    pb_form form; /* of the case at hand */
 } filling;
 
 /* One answer that has no such form does not cost the others theirs. */
@@ -38,7 +40,9 @@ static bool add_entry(pb_sheet *sheet, const pb_case *solved, size_t index, cons
     pb_sheet_entry entry = {.case_number = solved->number, .start = values->length};
     entry.exists = pb_printout_write_answer(values, solved->printout, index, form, ctx);
     if (entry.exists) {
+        size_t start = sheet->output.length;
         pb_text_append(&sheet->output, values->bytes + entry.start, values->length - entry.start);
+        pb_fill_field(&sheet->output, start, solved->printout->answers.items[index].width);
     } else if (ctx->failure == PB_NO_ANSWER) {
         char reason[PB_MESSAGE_SIZE];
         memcpy(reason, ctx->message, sizeof reason);
@@ -52,15 +56,16 @@ static bool add_entry(pb_sheet *sheet, const pb_case *solved, size_t index, cons
 
 static bool add_case(void *data, const pb_case *solved, pb_context *ctx)
 {
-    const filling *f = data;
+    filling *f = data;
     const pb_printout *printout = solved->printout;
     const char *text = pb_text_string(&printout->text);
+    pb_form_override_apply(&f->form, &printout->form, &f->override);
     size_t written = 0;
     for (size_t i = 0; i < printout->answers.count; i++) {
         size_t offset = printout->answers.items[i].offset;
         pb_text_append(&f->sheet->output, text + written, offset - written);
         written = offset;
-        if (!add_entry(f->sheet, solved, i, f->form ? f->form : &printout->form, ctx))
+        if (!add_entry(f->sheet, solved, i, &f->form, ctx))
             return false;
     }
     pb_text_append(&f->sheet->output, text + written, printout->text.length - written);
@@ -74,13 +79,14 @@ static bool fill_sheet(pb_sheet *sheet, probity *handle, const char *form_name)
     pb_context *ctx = &handle->ctx;
     sheet->form = sheet->values = sheet->output = pb_text_empty(ctx);
     pb_text_add(&sheet->form, form_name ? form_name : "");
-    pb_form form;
-    pb_form_init(&form);
-    filling f = {sheet, form_name ? &form : NULL};
-    bool ok =
-        !sheet->form.failed && (!form_name || pb_form_parse(&form, form_name, ctx)) &&
-        pb_problem_solve(handle->problem, pb_api_input(handle), handle->options, add_case, &f, ctx);
-    pb_form_clear(&form);
+    filling f = {sheet, .override.sets_format = form_name != NULL};
+    pb_form_init(&f.override.form);
+    pb_form_init(&f.form);
+    bool ok = !sheet->form.failed &&
+              (!form_name || pb_form_parse(&f.override.form, form_name, ctx)) &&
+              pb_api_solve(handle, &f.override, add_case, &f);
+    pb_form_clear(&f.override.form);
+    pb_form_clear(&f.form);
     return ok;
 }
 
@@ -198,7 +204,7 @@ probity_status probity_double(probity *handle, size_t answer, double *value)
     const char *text = find_value(handle, answer, "double", value);
     fmpq_t digits;
     fmpq_init(digits);
-    if (text && pb_parse_decimal(digits, text, strlen(text), &handle->ctx))
+    if (text && pb_parse_number(digits, text, strlen(text), &handle->ctx))
         *value = pb_nearest_double(digits);
     fmpq_clear(digits);
     return pb_api_leave(handle);

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/stream.h"
+#include "crosscheck/solver/comparison.h"
 
 const char *probity_version(void)
 {
@@ -108,6 +110,23 @@ pb_input pb_api_input(const probity *handle)
                       pb_text_string(&handle->input), handle->input.length};
 }
 
+bool pb_api_solve(probity *handle, const pb_form_override *form, pb_case_visitor *visit, void *data)
+{
+    pb_input input = pb_api_input(handle);
+    pb_solve_options options = handle->options;
+    options.form = form;
+    /* Every form has to number the answers alike. */
+    pb_solver_plan plan = {&input, 1, .is_for_every_form = true,
+                           .has_passed_generated = handle->solver_has_passed};
+    if (handle->solver_is_admitted)
+        options.route = PB_ROUTE_SOLVER;
+    else if (!pb_admit_solver(&options, &handle->solver_has_passed, handle->problem, plan,
+                              &handle->ctx))
+        return false;
+    handle->solver_is_admitted = options.route == PB_ROUTE_SOLVER;
+    return pb_problem_solve(handle->problem, input, options, visit, data, &handle->ctx);
+}
+
 void pb_api_set_message(probity *handle, const char *message)
 {
     snprintf(handle->ctx.message, sizeof handle->ctx.message, "%s", message ? message : "");
@@ -120,6 +139,7 @@ static void take_problem(probity *handle, pb_problem *problem)
     forget_input(handle);
     pb_problem_free(handle->problem, &handle->ctx);
     handle->problem = problem;
+    handle->solver_has_passed = false;
 }
 
 probity_status probity_load(probity *handle, const char *problem)
@@ -186,6 +206,12 @@ probity_status probity_read_input(probity *handle, const char *path)
     return leave_with_input(handle, text, name);
 }
 
+static void choose_route(probity *handle, pb_route_kind route, bool is_chosen)
+{
+    if (is_chosen || handle->options.route == route)
+        handle->options.route = is_chosen ? route : PB_ROUTE_AUTO;
+}
+
 static bool set_option(probity *handle, probity_option option, uint64_t value)
 {
     static const struct {
@@ -199,6 +225,7 @@ static bool set_option(probity *handle, probity_option option, uint64_t value)
         [PROBITY_THREADS] = {"PROBITY_THREADS", 1, PB_MAX_THREADS},
         [PROBITY_GENERAL_ENGINE] = {"PROBITY_GENERAL_ENGINE", 0, 1},
         [PROBITY_UNCHECKED] = {"PROBITY_UNCHECKED", 0, 1},
+        [PROBITY_SOLVER_ENGINE] = {"PROBITY_SOLVER_ENGINE", 0, 1},
     };
     pb_context *ctx = &handle->ctx;
     if ((size_t)option >= PB_COUNT(rules) || !rules[option].name)
@@ -225,7 +252,10 @@ static bool set_option(probity *handle, probity_option option, uint64_t value)
         ctx->limits.threads = (unsigned)value;
         break;
     case PROBITY_GENERAL_ENGINE:
-        handle->options.general_engine = value;
+        choose_route(handle, PB_ROUTE_GENERAL, value);
+        break;
+    case PROBITY_SOLVER_ENGINE:
+        choose_route(handle, PB_ROUTE_SOLVER, value);
         break;
     case PROBITY_UNCHECKED:
         handle->options.unchecked = value;

@@ -4,6 +4,9 @@
 
 #include <fenv.h>
 #include <locale.h>
+#ifdef HAVE_XLOCALE_H
+#include <xlocale.h>
+#endif
 
 #include "problem/problem.h"
 
@@ -33,6 +36,8 @@ struct probity {
     pb_problem *problem;
     pb_text input, input_name;
     pb_sheet *sheets;
+    bool solver_has_passed;  /* on generated inputs */
+    bool solver_is_admitted; /* for this input and these options */
 
     bool rejected; /* by this call, for the reason in the context's message */
     locale_t plain_locale, caller_locale;
@@ -49,6 +54,10 @@ bool pb_api_given(const void *pointer, const char *name, pb_context *ctx);
 /* Fails if no problem is loaded, or if the handle has been cancelled. */
 bool pb_api_ready(probity *handle);
 pb_input pb_api_input(const probity *handle);
+
+/* Visits the cases of the input. The first time, a solver is compared with the process. */
+bool pb_api_solve(probity *handle, const pb_form_override *form, pb_case_visitor *visit,
+                  void *data);
 
 /* For a call that does not fail. */
 void pb_api_set_message(probity *handle, const char *message);

@@ -20,7 +20,9 @@ static void conclude_verification(probity *handle, const pb_verification *verifi
     if (summary.verified)
         return;
     pb_text reason = pb_text_empty(&handle->ctx);
-    if (verification->routes == PB_ROUTES_DISAGREE)
+    if (verification->solver.message.length)
+        pb_text_add(&reason, pb_text_string(&verification->solver.message));
+    else if (verification->routes == PB_ROUTES_DISAGREE)
         pb_text_add(&reason, pb_text_string(&verification->difference));
     else
         pb_text_format(&reason,
@@ -64,6 +66,10 @@ static bool read_override(pb_form_override *override, const char *form, const ch
         return PB_FAIL(ctx, PB_BAD_CALL, "a tolerance is a number of 0 or more, not '%.60s'",
                        tolerance);
     }
+    if (fmpq_cmp_ui(own->absolute, 1) >= 0)
+        return PB_FAIL(ctx, PB_BAD_CALL,
+                       "the tolerance must be below 1, not '%.60s': " PB_LOOSE_TOLERANCE,
+                       tolerance);
     fmpq_set(own->relative, own->absolute);
     own->has_absolute = own->has_relative = true;
     return true;
@@ -87,8 +93,7 @@ static void judge_output(probity *handle, judging *j, const char *output)
     if (!j->judge)
         return;
     pb_verdict verdict;
-    if (pb_problem_solve(handle->problem, pb_api_input(handle), handle->options, judge_case, j,
-                         ctx) &&
+    if (pb_api_solve(handle, &j->override, judge_case, j) &&
         pb_judge_finish(&verdict, j->judge, ctx) && verdict.kind != PB_VERDICT_ACCEPTED) {
         pb_text reason = pb_text_empty(ctx);
         pb_verdict_describe(&reason, &verdict);

@@ -11,6 +11,12 @@ pb_figure pb_safe_tolerance(const pb_audit *audit, pb_measure measure);
 /* "200 generated inputs, 200 answers; " and the rule. */
 void pb_describe_audit(pb_text *out, const pb_audit *audit);
 
+/* Appends a piece of the model, abridged to fit a table. */
+void pb_quote_code(pb_text *out, const pb_audit *audit, pb_span span);
+
+/* For an audit that has a blamed input: the answer, its two values and its input. */
+void pb_describe_blame(pb_text *out, const pb_audit *audit);
+
 /* Appends paragraphs of one line each. */
 void pb_advise(pb_text *out, const pb_audit *audit);
 

@@ -4,11 +4,6 @@
 
 enum { ROWS_PER_CHECK = 16, VISITS_PER_CHECK = 1 << 20 };
 
-static const pb_cycle_class *class_of(const pb_layout *layout, size_t component)
-{
-    return layout->classes.items + (layout->kind_of[component] - PB_FIRST_CLASS);
-}
-
 static size_t count_entries(const pb_plan *plan)
 {
     return plan->lower.first[plan->size] + plan->upper.first[plan->size] + plan->size;
@@ -29,110 +24,103 @@ bool pb_plan_cycles(double *factoring, double *solving, pb_layout *layout, pb_co
     return true;
 }
 
-/* One block holds the three, beside the plan's triangles. */
-typedef struct {
-    const pb_plan *plan;
-    pb_typed *lower, *upper, *pivots;
-} factors;
-
-static factors factors_in(pb_typed *block, const pb_plan *plan)
+static void operate(void *x, pb_operator operation, const void *left, const void *right,
+                    pb_field *field)
 {
-    pb_typed *upper = block + plan->lower.first[plan->size];
-    return (factors){plan, block, upper, upper + plan->upper.first[plan->size]};
+    pb_arithmetic *a = ((pb_cycles *)field)->arithmetic;
+    a->methods->operate(x, operation, left, right, a, NULL);
 }
 
-/* Spreads a state's probabilities over the vector by rank, with those that leave after them. */
-static void load_row(pb_cycles *cycles, const pb_plan *plan, size_t component, size_t rank)
+static void add(void *sum, const void *term, pb_field *field)
+{
+    operate(sum, PB_ADD, sum, term, field);
+}
+
+static void divide(void *quotient, const void *divisor, pb_field *field)
+{
+    operate(quotient, PB_DIVIDE, quotient, divisor, field);
+}
+
+static void complement(void *returning, pb_field *field)
+{
+    pb_rounded one;
+    pb_scalar_set_integer(&one, 1, ((pb_cycles *)field)->arithmetic, NULL);
+    operate(returning, PB_SUBTRACT, &one, returning, field);
+}
+
+static void scatter(void *sums, const uint32_t *places, const void *factor, const void *terms,
+                    size_t count, pb_field *field)
+{
+    for (size_t k = 0; k < count; k++)
+        pb_rounded_add_product((pb_rounded *)sums + places[k], factor,
+                               (const pb_rounded *)terms + k, ((pb_cycles *)field)->arithmetic);
+}
+
+/* Only summed pivots need the probability of leaving. */
+static void load_row(pb_factors *factors, pb_cycles *cycles, size_t component, size_t rank)
 {
     const pb_layout *layout = cycles->layout;
-    pb_state state = pb_layout_states(layout, component)[plan->state_at[rank]];
+    pb_state state = pb_layout_states(layout, component)[factors->plan->state_at[rank]];
     pb_edges edges = pb_chain_edges(layout->chain, state);
     for (size_t k = 0; k < edges.count; k++) {
+        const pb_rounded *probability = cycles->probabilities + edges.row->first + k;
         pb_state target = edges.targets[k];
-        size_t column = plan->size;
         if (layout->components.component_of[target] == component)
-            column = plan->rank_of[layout->position[target] - layout->components.first[component]];
-        pb_typed_apply(cycles->vector + column, PB_TERM_ADD,
-                       cycles->probabilities + edges.row->first + k, cycles->unit);
+            add(pb_factors_entry(factors, layout->position[target]), probability, &cycles->field);
+        else if (cycles->method == PB_CYCLES_SUMMED)
+            add(pb_factors_exit(factors), probability, &cycles->field);
     }
 }
 
-static pb_typed take(pb_typed *number)
+/* The field has no steps of its own, since the caller pays for all the work in advance. */
+static bool factor(pb_factors *factors, pb_cycles *cycles, const pb_plan *plan, size_t component,
+                   pb_context *ctx)
 {
-    pb_typed taken = *number;
-    *number = (pb_typed){0};
-    return taken;
+    static const pb_field_methods methods = {.add = add, .scatter = scatter, .divide = divide};
+    cycles->field = (pb_field){&methods, .size = sizeof(pb_rounded)};
+    bool ok = pb_factors_init(factors, plan, &cycles->field, ctx);
+    factors->complement = cycles->method == PB_CYCLES_SUMMED ? NULL : complement;
+    uint64_t steps = 0;
+    for (size_t rank = 0; ok && rank < plan->size; rank++) {
+        load_row(factors, cycles, component, rank);
+        ok = pb_factors_eliminate(factors, rank, &steps, ctx) &&
+             ((rank + 1) % ROWS_PER_CHECK != 0 || pb_spend(ctx, 0));
+    }
+    return ok;
 }
 
-static void eliminate_row(pb_cycles *cycles, factors f, size_t rank, const pb_typed *one)
+static bool eliminate(pb_rounded *values, pb_cycles *cycles, size_t component, pb_context *ctx)
 {
-    const pb_triangle *lower = &f.plan->lower, *upper = &f.plan->upper;
-    pb_typed *vector = cycles->vector, *pivot = f.pivots + rank;
-    for (size_t k = lower->first[rank]; k < lower->first[rank + 1]; k++) {
-        size_t through = lower->columns[k];
-        f.lower[k] = take(vector + through);
-        for (size_t j = upper->first[through]; j < upper->first[through + 1]; j++)
-            pb_typed_add_product(vector + upper->columns[j], f.lower + k, f.upper + j,
-                                 cycles->unit);
-    }
-    pb_typed returning = take(vector + rank);
-    bool is_summed = cycles->method == PB_CYCLES_SUMMED;
-    if (!is_summed) {
-        *pivot = *one;
-        pb_typed_apply(pivot, PB_TERM_SUBTRACT, &returning, cycles->unit);
-        vector[f.plan->size] = (pb_typed){0};
-    }
-    for (size_t k = upper->first[rank]; k < upper->first[rank + 1]; k++) {
-        f.upper[k] = take(vector + upper->columns[k]);
-        if (is_summed)
-            pb_typed_apply(pivot, PB_TERM_ADD, f.upper + k, cycles->unit);
-    }
-    /* Only summed pivots need the last column, which is that of leaving. */
-    for (size_t k = upper->first[rank]; k < upper->first[rank + 1] - !is_summed; k++)
-        pb_typed_apply(f.upper + k, PB_TERM_DIVIDE, pivot, cycles->unit);
-}
-
-static pb_typed *factor(pb_cycles *cycles, const pb_plan *plan, size_t component, pb_context *ctx)
-{
-    pb_typed *block = pb_arena_allocate(&cycles->arena, count_entries(plan) * sizeof *block, ctx);
-    pb_typed one = pb_typed_constant(&(fmpq){1, 1}, cycles->unit);
-    for (size_t rank = 0; block && rank < plan->size; rank++) {
-        load_row(cycles, plan, component, rank);
-        eliminate_row(cycles, factors_in(block, plan), rank, &one);
-        if ((rank + 1) % ROWS_PER_CHECK == 0 && !pb_spend(ctx, 0))
-            return NULL;
-    }
-    return block;
-}
-
-static void substitute(pb_typed *values, const pb_state *states, factors f, pb_typed_unit *unit)
-{
-    const pb_plan *plan = f.plan;
-    for (size_t rank = 0; rank < plan->size; rank++) {
-        pb_typed *value = values + states[plan->state_at[rank]];
-        for (size_t k = plan->lower.first[rank]; k < plan->lower.first[rank + 1]; k++)
-            pb_typed_add_product(value, f.lower + k,
-                                 values + states[plan->state_at[plan->lower.columns[k]]], unit);
-        pb_typed_apply(value, PB_TERM_DIVIDE, f.pivots + rank, unit);
-    }
-    for (size_t rank = plan->size; rank-- > 0;) {
-        pb_typed *value = values + states[plan->state_at[rank]];
-        for (size_t k = plan->upper.first[rank]; k < plan->upper.first[rank + 1] - 1; k++)
-            pb_typed_add_product(value, f.upper + k,
-                                 values + states[plan->state_at[plan->upper.columns[k]]], unit);
-    }
+    const pb_layout *layout = cycles->layout;
+    if (!cycles->factors)
+        cycles->factors = PB_NEW(pb_factors, layout->classes.count, ctx);
+    if (!cycles->factors)
+        return false;
+    size_t class = layout->kind_of[component] - PB_FIRST_CLASS;
+    const pb_plan *plan = layout->plans.items + layout->classes.items[class].plan;
+    pb_factors *factors = cycles->factors + class;
+    if (!factors->plan && !factor(factors, cycles, plan, component, ctx))
+        return false;
+    const pb_state *states = pb_layout_states(layout, component);
+    for (size_t i = 0; i < plan->size; i++)
+        pb_number_move(pb_factors_entry(factors, i), values + states[i], &cycles->field);
+    pb_factors_solve(factors);
+    for (size_t i = 0; i < plan->size; i++)
+        pb_number_move(values + states[i], pb_factors_entry(factors, i), &cycles->field);
+    return true;
 }
 
 /* Returns whether a value has moved by more than the threshold. */
-static bool sweep(pb_typed *values, size_t *visits, const pb_cycles *cycles, size_t component)
+static bool sweep(pb_rounded *values, size_t *visits, const pb_cycles *cycles, size_t component)
 {
     const pb_layout *layout = cycles->layout;
     const pb_state *states = pb_layout_states(layout, component);
     bool has_moved = false;
     for (size_t i = 0; i < pb_layout_size(layout, component); i++) {
         pb_edges edges = pb_chain_edges(layout->chain, states[i]);
-        const pb_typed *probabilities = cycles->probabilities + edges.row->first;
-        double sum = cycles->vector[i].bits.as_double, *value = &values[states[i]].bits.as_double;
+        const pb_rounded *probabilities = cycles->probabilities + edges.row->first;
+        double sum = cycles->constants[i].bits.as_double,
+               *value = &values[states[i]].bits.as_double;
         for (size_t k = 0; k < edges.count; k++)
             if (layout->components.component_of[edges.targets[k]] == component)
                 sum += probabilities[k].bits.as_double * values[edges.targets[k]].bits.as_double;
@@ -143,11 +131,17 @@ static bool sweep(pb_typed *values, size_t *visits, const pb_cycles *cycles, siz
     return has_moved;
 }
 
-static bool iterate(pb_typed *values, pb_cycles *cycles, size_t component, pb_context *ctx)
+static bool iterate(pb_rounded *values, pb_cycles *cycles, size_t component, pb_context *ctx)
 {
     const pb_state *states = pb_layout_states(cycles->layout, component);
-    for (size_t i = 0; i < pb_layout_size(cycles->layout, component); i++)
-        cycles->vector[i] = take(values + states[i]);
+    if (!cycles->constants)
+        cycles->constants = PB_NEW(pb_rounded, cycles->layout->structure.largest_cycle, ctx);
+    if (!cycles->constants)
+        return false;
+    for (size_t i = 0; i < pb_layout_size(cycles->layout, component); i++) {
+        cycles->constants[i] = values[states[i]];
+        values[states[i]] = (pb_rounded){0};
+    }
     size_t visits = 0;
     for (size_t sweeps = 0; sweeps < cycles->most_sweeps; sweeps++) {
         if (!sweep(values, &visits, cycles, component))
@@ -160,30 +154,17 @@ static bool iterate(pb_typed *values, pb_cycles *cycles, size_t component, pb_co
     return true;
 }
 
-bool pb_cycles_solve(pb_typed *values, pb_cycles *cycles, size_t component, pb_context *ctx)
+bool pb_cycles_solve(pb_rounded *values, pb_cycles *cycles, size_t component, pb_context *ctx)
 {
-    const pb_layout *layout = cycles->layout;
-    if (!cycles->vector) {
-        cycles->vector = PB_NEW(pb_typed, layout->structure.largest_cycle + 1, ctx);
-        cycles->factors = PB_NEW(pb_typed *, layout->classes.count, ctx);
-    }
-    if (!cycles->vector || !cycles->factors)
-        return false;
-    if (cycles->method == PB_CYCLES_ITERATED)
-        return iterate(values, cycles, component, ctx);
-    const pb_plan *plan = layout->plans.items + class_of(layout, component)->plan;
-    pb_typed **block = cycles->factors + (layout->kind_of[component] - PB_FIRST_CLASS);
-    if (!*block)
-        *block = factor(cycles, plan, component, ctx);
-    if (*block)
-        substitute(values, pb_layout_states(layout, component), factors_in(*block, plan),
-                   cycles->unit);
-    return *block;
+    return (cycles->method == PB_CYCLES_ITERATED ? iterate : eliminate)(values, cycles, component,
+                                                                        ctx);
 }
 
 void pb_cycles_clear(pb_cycles *cycles, pb_context *ctx)
 {
-    pb_free(cycles->vector, ctx);
+    for (size_t i = 0; cycles->factors && i < cycles->layout->classes.count; i++)
+        if (cycles->factors[i].plan)
+            pb_factors_clear(cycles->factors + i, ctx);
     pb_free(cycles->factors, ctx);
-    pb_arena_clear(&cycles->arena, ctx);
+    pb_free(cycles->constants, ctx);
 }

@@ -4,20 +4,23 @@
 
 #include "audit/audit.h"
 
-/* Why an input that was not given has been passed over. */
-typedef struct {
-    pb_failure failure;
-    char message[PB_MESSAGE_SIZE];
-} pb_excuse;
+pb_solve_options pb_audit_solving(const pb_audit_options *options);
 
-/* Fills in the record from its input. A given input must succeed. Another may have no answer or be
- * beyond the budget: then `excuse` says so, and the record is of no use. `share` is how many are
- * being examined at once. */
-bool pb_examine(pb_excuse *excuse, pb_record *record, const pb_audit_options *options,
-                unsigned share, pb_context *ctx);
+/* Fills in the record from its input. After a failure the record is of no use. */
+bool pb_examine(pb_record *record, const pb_audit_options *options, pb_context *side);
+
+/* Adds the record to the audit, or frees it. */
+bool pb_keep_record(pb_audit *audit, pb_record *record, const pb_audit_options *options,
+                    pb_context *ctx);
+
+/* cases.c. For a record that has its trials. */
+bool pb_survey_cases(pb_record *record, const pb_audit_options *options, pb_context *ctx);
+
+/* lines.c. Sets the audit's blame, where binary64's worst error comes from the model's code. */
+bool pb_find_lines(pb_audit *audit, const pb_audit_options *options, pb_context *ctx);
 
 /* search.c. Climbs from the solution's worst inputs, and keeps each step that is worse. */
-bool pb_search_for_worse(pb_audit *audit, const pb_generator *generator, pb_sample_cursor *seen,
+bool pb_search_for_worse(pb_audit *audit, const pb_generator *generator, pb_keys *seen,
                          const pb_audit_options *options, pb_context *ctx);
 
 #endif

@@ -1,5 +1,7 @@
 #include "audit/measure.h"
 
+#include <float.h>
+
 #include "judge/outputs/answer.h"
 
 enum { NEEDED_BITS = PB_RESOLUTION + 24, FIRST_BITS = NEEDED_BITS + 8 };
@@ -63,7 +65,7 @@ static bool is_unresolved(const arb_t distance, const arb_t truth)
 }
 
 /* A truth that cannot be told from a power of two is taken to be that. */
-static slong last_place(const arb_t truth, pb_type_id id)
+static slong last_place(const arb_t truth, pb_float_type_id id)
 {
     pb_float_type type = pb_emulated_type(id);
     if (arb_is_zero(truth))
@@ -78,6 +80,8 @@ static slong last_place(const arb_t truth, pb_type_id id)
 
 pb_measure pb_judged_measure(const pb_form *form)
 {
+    if (form->has_ulps)
+        return PB_ULPS;
     if (pb_has_tolerance(form)) {
         bool absolute = form->has_absolute && !fmpq_is_zero(form->absolute);
         bool relative = form->has_relative && !fmpq_is_zero(form->relative);
@@ -88,6 +92,21 @@ pb_measure pb_judged_measure(const pb_form *form)
     return form->kind == PB_FORM_DECIMAL ? PB_ABSOLUTE : PB_EITHER;
 }
 
+bool pb_is_lost_to_underflow(const arb_t value, const arb_t truth, const pb_form *form)
+{
+    const slong least = DBL_MIN_EXP - DBL_MANT_DIG;
+    if (pb_judged_measure(form) != PB_RELATIVE || !arb_is_finite(value) ||
+        arf_cmpabs_2exp_si(arb_midref(truth), DBL_MIN_EXP - 1) >= 0 ||
+        (!arb_is_zero(value) && arf_cmpabs_2exp_si(arb_midref(value), least - 1) <= 0))
+        return false;
+    arb_t distance;
+    arb_init(distance);
+    pb_find_distance(distance, value, truth);
+    bool is_lost = !arb_is_zero(truth) && arf_cmpabs_2exp_si(arb_midref(distance), least) < 0;
+    arb_clear(distance);
+    return is_lost;
+}
+
 bool pb_compares_digits(const pb_form *form)
 {
     return !pb_has_tolerance(form) &&
@@ -96,6 +115,8 @@ bool pb_compares_digits(const pb_form *form)
 
 pb_figure pb_judged_limit(const pb_form *form)
 {
+    if (form->has_ulps)
+        return pb_figure_of_fraction(form->ulps);
     if (pb_has_tolerance(form)) {
         bool is_relative = pb_judged_measure(form) == PB_RELATIVE || !form->has_absolute;
         return pb_figure_of_fraction(is_relative ? form->relative : form->absolute);
@@ -127,7 +148,7 @@ static pb_figure judged_error(const pb_errors *errors, arb_t relative, const pb_
     return PB_MIN(errors->of[PB_ABSOLUTE], scaled);
 }
 
-pb_errors pb_measure_distance(const arb_t distance, const arb_t truth, pb_type_id type,
+pb_errors pb_measure_distance(const arb_t distance, const arb_t truth, pb_float_type_id type,
                               const pb_form *form)
 {
     pb_errors errors = {.of[PB_BOUND] = PB_INFINITE_FIGURE};
@@ -142,6 +163,10 @@ pb_errors pb_measure_distance(const arb_t distance, const arb_t truth, pb_type_i
     errors.of[PB_RELATIVE] = pb_figure_near(scaled);
     errors.of[PB_EITHER] = PB_MIN(errors.of[PB_ABSOLUTE], errors.of[PB_RELATIVE]);
     errors.of[PB_JUDGED] = judged_error(&errors, scaled, form);
+    if (form->has_ulps) {
+        arb_mul_2exp_si(scaled, distance, -last_place(truth, PB_BINARY64));
+        errors.of[PB_JUDGED] = pb_figure_near(scaled);
+    }
     arb_clear(scaled);
     return errors;
 }
@@ -155,6 +180,10 @@ pb_tolerance_test pb_hold_to_tolerance(const arb_t distance, const arb_t truth, 
     arb_init(share);
     if (form->has_absolute)
         arb_set_fmpq(allowed, form->absolute, PB_WORKING_BITS);
+    if (form->has_ulps) {
+        arb_set_fmpq(allowed, form->ulps, PB_WORKING_BITS);
+        arb_mul_2exp_si(allowed, allowed, last_place(truth, PB_BINARY64));
+    }
     if (form->has_relative)
         arb_set_fmpq(share, form->relative, PB_WORKING_BITS);
     arb_mul(share, share, truth, PB_WORKING_BITS);

@@ -3,7 +3,8 @@
 #define PB_AUDIT_MEASURE_H
 
 #include "audit/figure.h"
-#include "audit/types.h"
+#include "number/arithmetic/float_bits.h"
+#include "number/formula.h"
 
 /* An error below 2^-PB_RESOLUTION of the true value counts as 0. The rest of the working precision
  * settles the three digits of the errors above that. */
@@ -34,11 +35,11 @@ typedef struct {
 void pb_find_distance(arb_t distance, const arb_t value, const arb_t truth);
 
 /* The bound is left infinite. */
-pb_errors pb_measure_distance(const arb_t distance, const arb_t truth, pb_type_id type,
+pb_errors pb_measure_distance(const arb_t distance, const arb_t truth, pb_float_type_id type,
                               const pb_form *form);
 
-/* Which error PB_JUDGED is: PB_ABSOLUTE, PB_RELATIVE or PB_EITHER. Where two tolerances differ,
- * the relative error is first scaled by their ratio. */
+/* Which error PB_JUDGED is: PB_ABSOLUTE, PB_RELATIVE, PB_EITHER or binary64's PB_ULPS. Where two
+ * tolerances differ, the relative error is first scaled by their ratio. */
 pb_measure pb_judged_measure(const pb_form *form);
 
 /* What PB_JUDGED may reach: the tolerance, else half a unit in the last digit. Infinite for the
@@ -49,6 +50,10 @@ pb_figure pb_judged_limit(const pb_form *form);
 typedef enum { PB_SURELY_WITHIN, PB_SURELY_BEYOND, PB_TOO_CLOSE_TO_TELL } pb_tolerance_test;
 pb_tolerance_test pb_hold_to_tolerance(const arb_t distance, const arb_t truth,
                                        const pb_form *form);
+
+/* Whether the form limits the relative error, and the value misses a truth below the normal doubles
+ * by less than the least subnormal. No double could do better, so an audit does not count that. */
+bool pb_is_lost_to_underflow(const arb_t value, const arb_t truth, const pb_form *form);
 
 /* Whether answers are decimals whose digits must all match. */
 bool pb_compares_digits(const pb_form *form);

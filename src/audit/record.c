@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-const pb_way_row pb_way_table[PB_WAYS] = {
+#include "number/terms.h"
+#include "problem/planner.h"
+
+const pb_audit_method_row pb_audit_methods[PB_AUDIT_METHODS] = {
     [PB_IN_BINARY32] = {"binary32", "binary32", "float", PB_BINARY32, true},
     [PB_IN_BINARY64] = {"binary64", "binary64", "double", PB_BINARY64, true},
     [PB_IN_X87_EXTENDED] = {"x87", "x87", "long double on x86", PB_X87_EXTENDED, true},
@@ -41,46 +44,43 @@ pb_record *pb_record_new(pb_context *owner)
     return record;
 }
 
-void pb_record_reset(pb_record *record)
-{
-    for (pb_way way = 0; way < PB_WAYS; way++) {
-        pb_free(record->trials[way].answers.items, record->owner);
-        record->trials[way] = (pb_trial){0};
-    }
-    for (size_t i = 0; i < record->readings.count; i++) {
-        arb_clear(&record->readings.items[i].value);
-        arb_clear(&record->readings.items[i].truth);
-    }
-    record->answers = record->transitions = record->near_ties.count = record->readings.count = 0;
-    record->ending = PB_RUN_FINISHED;
-    record->is_malformed = false;
-    pb_text_clear(&record->complaint);
-}
-
 void pb_record_free(pb_record *record)
 {
     if (!record)
         return;
     pb_context *owner = record->owner;
-    pb_record_reset(record);
+    for (pb_audit_method method = 0; method < PB_AUDIT_METHODS; method++)
+        pb_free(record->trials[method].answers.items, owner);
+    for (size_t i = 0; i < record->readings.count; i++) {
+        arb_clear(&record->readings.items[i].value);
+        arb_clear(&record->readings.items[i].truth);
+    }
+    pb_text_clear(&record->complaint);
     pb_free(record->near_ties.items, owner);
+    pb_free(record->cases.items, owner);
+    pb_free(record->magnitudes, owner);
     pb_free(record->readings.items, owner);
     pb_form_clear(&record->form);
     pb_sample_clear(&record->sample, owner);
     pb_free(record, owner);
 }
 
-void pb_show_input(pb_text *out, const pb_record *record, size_t width)
+pb_answer_place pb_place_of_answer(const pb_case *solved, size_t answer)
 {
-    if (record->name && strcmp(record->name, "input") != 0) {
-        pb_text_excerpt(out, record->name, strlen(record->name), 2 * width);
-        return;
-    }
+    const pb_printout *printout = solved->printout;
+    const pb_answer *printed = printout->answers.items + answer;
+    return (pb_answer_place){solved->number, answer + 1,
+                             pb_model_printed_span(solved->route->run->program, printed->origin),
+                             printout->formula->nodes.items[printed->term].kind == PB_TERM_RESULT};
+}
+
+static void show_words(pb_text *out, const pb_record *record, pb_case_bounds part, size_t width)
+{
     static const char blanks[] = " \t\r\n";
     pb_text line = pb_text_empty(out->ctx);
-    const char *word = pb_text_string(&record->sample.text);
-    for (size_t length; *(word += strspn(word, blanks)); word += length) {
-        length = strcspn(word, blanks);
+    const char *text = pb_text_string(&record->sample.text), *word = text + part.start;
+    for (size_t length; (word += strspn(word, blanks)) < text + part.end && *word; word += length) {
+        length = PB_MIN(strcspn(word, blanks), (size_t)(text + part.end - word));
         pb_text_repeat(&line, ' ', line.length > 0);
         pb_text_append(&line, word, length);
     }
@@ -89,6 +89,25 @@ void pb_show_input(pb_text *out, const pb_record *record, size_t width)
     pb_text_add(out, "\"");
     out->failed |= line.failed;
     pb_text_clear(&line);
+}
+
+void pb_show_input(pb_text *out, const pb_record *record, size_t width)
+{
+    if (record->name && strcmp(record->name, "input") != 0)
+        pb_text_excerpt(out, record->name, strlen(record->name), 2 * width);
+    else
+        show_words(out, record, (pb_case_bounds){0, record->sample.text.length}, width);
+}
+
+void pb_show_case(pb_text *out, const pb_record *record, pb_answer_place place, size_t width)
+{
+    enum { BESIDE_CASE = 24 };
+    if (record->cases.count > 1 && place.case_number - 1 < record->cases.count) {
+        show_words(out, record, record->cases.items[place.case_number - 1], width);
+        pb_text_format(out, ", case %zu of ", place.case_number);
+        width = PB_MIN(width, BESIDE_CASE);
+    }
+    pb_show_input(out, record, width);
 }
 
 /* The midpoint, rounded, without the zeros at its end. */
@@ -122,12 +141,18 @@ bool pb_trial_is_worse(const pb_trial *one, const pb_trial *other)
     return is_worse(one->counts.failed > 0, &one->worst, other);
 }
 
-bool pb_record_result(pb_record *record, pb_way way, const pb_result *result)
+bool pb_record_result(pb_record *record, pb_audit_method method, pb_result *result,
+                      const pb_form *form)
 {
     static const slong digits_to_tell_apart[PB_FLOAT_TYPES] = {9, 17, 21, 36};
-    pb_trial *trial = record->trials + way;
+    pb_trial *trial = record->trials + method;
+    if (pb_is_lost_to_underflow(result->value, result->truth, form)) {
+        trial->counts.excused += result->has_failed;
+        result->has_failed = false;
+        result->errors.of[PB_JUDGED] = PB_ZERO_FIGURE;
+    }
     if (!trial->answers.count || is_worse(result->has_failed, &result->errors, trial)) {
-        slong digits = digits_to_tell_apart[pb_way_table[way].type];
+        slong digits = digits_to_tell_apart[pb_audit_methods[method].type];
         trial->worst = result->errors;
         trial->place = result->place;
         show_number(trial->expected, result->truth, digits);

@@ -8,21 +8,21 @@ enum { COMPONENTS_PER_CHECK = 1 << 12, LEAST_SWEEPS = 1000, MOST_SWEEPS = 100000
 /* What all iterations of a recurrence may visit, if that gives them the least sweeps. */
 static const double ITERATED_EDGES = 1e8;
 
-/* Lane n holds, by state, the expected nth power of the payoff over the runs that are kept. */
+/* Lane n holds, by state, the expected nth power of the score over the runs that are kept. */
 enum { KEPT, MEAN, SQUARE, LANES };
 
 typedef struct {
     const pb_layout *layout;
     const pb_chain *chain;
-    pb_typed_unit *unit;
+    pb_arithmetic arithmetic;
     pb_cycles cycles;
-    pb_typed one;
-    pb_typed *probabilities; /* beside the chain's weights */
-    pb_typed *lanes[LANES];  /* without discards, the first stays NULL and stands for 1 */
+    pb_rounded one;
+    pb_rounded *probabilities; /* beside the chain's weights */
+    pb_rounded *lanes[LANES];  /* without discards, the first stays NULL and stands for 1 */
 
     /* Of the query at hand. */
-    pb_typed *amounts; /* by reward */
-    bool has_rewards, chooses_larger;
+    pb_rounded *amounts; /* by update */
+    bool has_increments, chooses_larger;
 } recurrence;
 
 size_t pb_count_passes(const pb_chain *chain, const pb_query *const *queries, size_t count)
@@ -33,20 +33,25 @@ size_t pb_count_passes(const pb_chain *chain, const pb_query *const *queries, si
     return passes;
 }
 
+static pb_rounded constant(const fmpq *value, recurrence *r)
+{
+    pb_rounded number;
+    r->arithmetic.methods->set(&number, value, &r->arithmetic, NULL);
+    return number;
+}
+
+static void apply(pb_rounded *left, pb_operator operation, const pb_rounded *right, recurrence *r)
+{
+    r->arithmetic.methods->operate(left, operation, left, right, &r->arithmetic, NULL);
+}
+
 static void round_probabilities(recurrence *r)
 {
     for (size_t i = 0; i < r->chain->rows.count; i++) {
         const pb_row *row = r->chain->rows.items + i;
         for (size_t k = row->first; k < row->first + row->edge_count; k++)
-            r->probabilities[k] =
-                pb_typed_constant(&(fmpq){r->chain->weights.items[k], row->total}, r->unit);
+            r->probabilities[k] = constant(&(fmpq){r->chain->weights.items[k], row->total}, r);
     }
-}
-
-static int compare_cells(const void *left, const void *right)
-{
-    uint32_t one = *(const uint32_t *)left, other = *(const uint32_t *)right;
-    return (one > other) - (one < other);
 }
 
 static void round_amounts(recurrence *r, const pb_query *query)
@@ -54,56 +59,57 @@ static void round_amounts(recurrence *r, const pb_query *query)
     const pb_chain *chain = r->chain;
     fmpq_t sum;
     fmpq_init(sum);
-    for (size_t reward = 0; reward + 1 < chain->first_gain.count; reward++) {
-        const size_t *first = chain->first_gain.items + reward;
+    for (size_t update = 0; update + 1 < chain->first_increment.count; update++) {
+        const size_t *first = chain->first_increment.items + update;
         fmpq_zero(sum);
-        for (const pb_gain *gain = chain->gains.items + first[0];
-             gain < chain->gains.items + first[1]; gain++) {
-            const uint32_t *cell = bsearch(&gain->cell, query->cells, query->factor_count,
-                                           sizeof *cell, compare_cells);
+        for (const pb_increment *increment = chain->increments.items + first[0];
+             increment < chain->increments.items + first[1]; increment++) {
+            const uint32_t *cell = bsearch(&increment->cell, query->cells, query->factor_count,
+                                           sizeof *cell, pb_compare_uint32);
             if (cell)
-                fmpq_addmul(sum, &gain->amount, query->factors + (cell - query->cells));
+                fmpq_addmul(sum, &increment->amount, query->factors + (cell - query->cells));
         }
-        r->amounts[reward] = pb_typed_constant(sum, r->unit);
+        r->amounts[update] = constant(sum, r);
     }
     fmpq_clear(sum);
 }
 
-/* Adds what a reward on the way to `target` is worth in the lane. */
-static void add_reward(pb_typed *sum, recurrence *r, int lane, uint32_t reward, pb_state target)
+/* Adds what an update on the way to `target` is worth in the lane. */
+static void add_update(pb_rounded *sum, recurrence *r, int lane, uint32_t update, pb_state target)
 {
-    const pb_typed *amount = r->amounts + reward;
-    pb_typed worth = *amount;
+    const pb_rounded *amount = r->amounts + update;
+    pb_rounded worth = *amount;
     if (r->lanes[KEPT])
-        pb_typed_apply(&worth, PB_TERM_MULTIPLY, r->lanes[KEPT] + target, r->unit);
+        apply(&worth, PB_MULTIPLY, r->lanes[KEPT] + target, r);
     if (lane == SQUARE) {
-        pb_typed twice = r->lanes[MEAN][target];
-        pb_typed_apply(&twice, PB_TERM_ADD, r->lanes[MEAN] + target, r->unit);
-        pb_typed_apply(&worth, PB_TERM_ADD, &twice, r->unit);
-        pb_typed_apply(&worth, PB_TERM_MULTIPLY, amount, r->unit);
+        pb_rounded twice = r->lanes[MEAN][target];
+        apply(&twice, PB_ADD, r->lanes[MEAN] + target, r);
+        apply(&worth, PB_ADD, &twice, r);
+        apply(&worth, PB_MULTIPLY, amount, r);
     }
-    pb_typed_apply(sum, PB_TERM_ADD, &worth, r->unit);
+    apply(sum, PB_ADD, &worth, r);
 }
 
 /* The states of the same component count as 0. */
-static pb_typed value_of_step(recurrence *r, int lane, pb_state state, size_t component)
+static pb_rounded value_of_step(recurrence *r, int lane, pb_state state, size_t component)
 {
     pb_edges edges = pb_chain_edges(r->chain, state);
-    pb_typed value = {0};
+    bool larger = r->chooses_larger == (edges.row->kind == PB_STATE_CHOOSE);
+    pb_rounded value = {0};
     for (size_t k = 0; k < edges.count; k++) {
         pb_state target = edges.targets[k];
-        pb_typed next = {0};
+        pb_rounded next = {0};
         if (r->layout->components.component_of[target] != component)
             next = r->lanes[lane][target];
-        if (r->has_rewards && edges.rewards[k] != PB_NO_REWARD)
-            add_reward(&next, r, lane, edges.rewards[k], target);
+        if (r->has_increments && edges.updates[k] != PB_NO_UPDATE)
+            add_update(&next, r, lane, edges.updates[k], target);
         if (edges.row->kind == PB_STATE_CHANCE)
-            pb_typed_add_product(&value, r->probabilities + edges.row->first + k, &next, r->unit);
+            pb_rounded_add_product(&value, r->probabilities + edges.row->first + k, &next,
+                                   &r->arithmetic);
         else if (k == 0)
             value = next;
         else
-            pb_typed_prefer(&value, &next,
-                            r->chooses_larger == (edges.row->kind == PB_STATE_CHOOSE), r->unit);
+            r->arithmetic.methods->extreme(&value, &value, &next, larger, &r->arithmetic);
     }
     return value;
 }
@@ -130,9 +136,9 @@ static bool work_back(recurrence *r, int lane, pb_context *ctx)
 static bool empty_lane(recurrence *r, int lane, pb_context *ctx)
 {
     if (r->lanes[lane])
-        memset(r->lanes[lane], 0, pb_chain_size(r->chain) * sizeof(pb_typed));
+        memset(r->lanes[lane], 0, pb_chain_size(r->chain) * sizeof(pb_rounded));
     else
-        r->lanes[lane] = PB_NEW(pb_typed, pb_chain_size(r->chain), ctx);
+        r->lanes[lane] = PB_NEW(pb_rounded, pb_chain_size(r->chain), ctx);
     return r->lanes[lane];
 }
 
@@ -146,7 +152,7 @@ static void pay_all(recurrence *r, int lane)
             r->lanes[lane][state] = r->one;
 }
 
-static bool find_moment(pb_typed *moment, recurrence *r, int lane, const pb_query *query,
+static bool find_moment(pb_rounded *moment, recurrence *r, int lane, const pb_query *query,
                         bool opposite, pb_context *ctx)
 {
     if (!empty_lane(r, lane, ctx))
@@ -154,38 +160,38 @@ static bool find_moment(pb_typed *moment, recurrence *r, int lane, const pb_quer
     if (opposite)
         pay_all(r, lane);
     for (size_t i = 0; i < query->ending_count; i++) {
-        pb_typed *ending = r->lanes[lane] + query->endings[i];
-        *ending = opposite ? (pb_typed){0} : pb_typed_constant(query->values + i, r->unit);
+        pb_rounded *ending = r->lanes[lane] + query->endings[i];
+        *ending = opposite ? (pb_rounded){0} : constant(query->values + i, r);
         if (lane == SQUARE)
-            pb_typed_apply(ending, PB_TERM_MULTIPLY, r->lanes[MEAN] + query->endings[i], r->unit);
+            apply(ending, PB_MULTIPLY, r->lanes[MEAN] + query->endings[i], r);
     }
     if (!work_back(r, lane, ctx))
         return false;
     *moment = r->lanes[lane][0];
     if (r->lanes[KEPT])
-        pb_typed_apply(moment, PB_TERM_DIVIDE, r->lanes[KEPT], r->unit);
+        apply(moment, PB_DIVIDE, r->lanes[KEPT], r);
     return true;
 }
 
-static bool answer(pb_typed *result, recurrence *r, const pb_query *query, bool complement,
+static bool answer(pb_rounded *result, recurrence *r, const pb_query *query, bool complement,
                    pb_context *ctx)
 {
     bool opposite = complement && query->statistic == PB_PROBABILITY;
     r->chooses_larger = (query->goal == PB_GOAL_MAX) != opposite;
-    r->has_rewards = query->factor_count > 0;
-    if (r->has_rewards)
+    r->has_increments = query->factor_count > 0;
+    if (r->has_increments)
         round_amounts(r, query);
-    pb_typed mean;
+    pb_rounded mean;
     if (!find_moment(&mean, r, MEAN, query, opposite, ctx))
         return false;
     *result = opposite ? r->one : mean;
     if (query->statistic == PB_VARIANCE) {
         if (!find_moment(result, r, SQUARE, query, false, ctx))
             return false;
-        pb_typed_apply(&mean, PB_TERM_MULTIPLY, &mean, r->unit);
+        apply(&mean, PB_MULTIPLY, &mean, r);
     }
     if (opposite || query->statistic == PB_VARIANCE)
-        pb_typed_apply(result, PB_TERM_SUBTRACT, &mean, r->unit);
+        apply(result, PB_SUBTRACT, &mean, r);
     return true;
 }
 
@@ -197,7 +203,7 @@ static bool find_kept(recurrence *r, pb_context *ctx)
     return work_back(r, KEPT, ctx);
 }
 
-bool pb_run_recurrence(pb_typed *results, pb_recipe *recipe, const pb_layout *layout,
+bool pb_run_recurrence(pb_rounded *results, pb_recipe *recipe, const pb_layout *layout,
                        const pb_query *const *queries, size_t count, pb_context *ctx)
 {
     const pb_chain *chain = layout->chain;
@@ -205,13 +211,13 @@ bool pb_run_recurrence(pb_typed *results, pb_recipe *recipe, const pb_layout *la
     double sweeps = PB_MIN(PB_MAX(ITERATED_EDGES / (edges + 1), LEAST_SWEEPS), MOST_SWEEPS);
     recurrence r = {.layout = layout,
                     .chain = chain,
-                    .unit = &recipe->unit,
-                    .one = pb_typed_constant(&(fmpq){1, 1}, &recipe->unit),
-                    .probabilities = PB_NEW(pb_typed, chain->weights.count, ctx),
-                    .amounts = PB_NEW(pb_typed, chain->first_gain.count, ctx)};
+                    .arithmetic = pb_float_type_arithmetic(&recipe->unit),
+                    .probabilities = PB_NEW(pb_rounded, chain->weights.count, ctx),
+                    .amounts = PB_NEW(pb_rounded, chain->first_increment.count, ctx)};
+    r.one = constant(&(fmpq){1, 1}, &r);
     r.cycles = (pb_cycles){.layout = layout,
                            .probabilities = r.probabilities,
-                           .unit = r.unit,
+                           .arithmetic = &r.arithmetic,
                            .method = recipe->cycles,
                            .threshold = recipe->threshold,
                            .most_sweeps = (size_t)sweeps};

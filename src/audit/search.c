@@ -6,9 +6,22 @@ enum {
     MOST_MISSES = 200, /* neighbours in a row that are not new */
 };
 
+static bool examine(bool *is_usable, pb_record *record, const pb_audit_options *options,
+                    pb_context *ctx)
+{
+    pb_context side;
+    pb_context_init_within(&side, ctx, options->effort.states, options->effort.work);
+    pb_candidate candidate = pb_candidate_of(&record->sample, 0);
+    *is_usable = pb_examine(record, options, &side);
+    bool ok = *is_usable || pb_candidate_is_refused(side.failure) ||
+              pb_candidate_fail(&candidate, &side, ctx);
+    pb_context_clear(&side);
+    return ok;
+}
+
 /* Returns the neighbour's record if it is worse than the origin, else NULL. */
 static pb_record *step(size_t *misses, const pb_record *origin, uint64_t number, pb_audit *audit,
-                       const pb_generator *generator, pb_sample_cursor *seen,
+                       const pb_generator *generator, pb_keys *seen,
                        const pb_audit_options *options, pb_context *ctx)
 {
     pb_record *record = pb_record_new(ctx);
@@ -16,23 +29,22 @@ static pb_record *step(size_t *misses, const pb_record *origin, uint64_t number,
     bool ok =
         record &&
         pb_generator_neighbour(&record->sample, &found, generator, &origin->sample, number, ctx) &&
-        (!found || pb_sample_cursor_add(&is_new, seen, pb_sample_digest(&record->sample), ctx));
+        (!found || pb_sample_remember(&is_new, seen, &record->sample, ctx));
     *misses = is_new ? 0 : *misses + 1;
     if (ok && is_new) {
-        pb_excuse excuse;
+        bool is_usable = false;
         record->provenance = PB_SEARCHED;
-        ok = pb_examine(&excuse, record, options, 1, ctx) && !excuse.failure;
+        ok = examine(&is_usable, record, options, ctx) && is_usable;
         audit->search_tries += ok;
         if (ok && !pb_is_unanswered(record) &&
-            pb_trial_is_worse(record->trials + PB_BY_SOLUTION, origin->trials + PB_BY_SOLUTION) &&
-            PB_PUSH(audit->records, record, ctx))
-            return record;
+            pb_trial_is_worse(record->trials + PB_BY_SOLUTION, origin->trials + PB_BY_SOLUTION))
+            return pb_keep_record(audit, record, options, ctx) ? record : NULL;
     }
     pb_record_free(record);
     return NULL;
 }
 
-bool pb_search_for_worse(pb_audit *audit, const pb_generator *generator, pb_sample_cursor *seen,
+bool pb_search_for_worse(pb_audit *audit, const pb_generator *generator, pb_keys *seen,
                          const pb_audit_options *options, pb_context *ctx)
 {
     const pb_record *climbers[CLIMBERS];

@@ -60,10 +60,14 @@ static bool read_number(pb_reading *reading, pb_slice text, pb_context *ctx)
     return ok;
 }
 
-static bool record_reading(pb_record *record, const pb_reading *reading, const pb_form *form)
+static bool record_reading(pb_record *record, pb_reading *reading, const pb_form *form)
 {
     arb_t distance;
     arb_init(distance);
+    if (form->has_ulps && arb_is_finite(&reading->value)) {
+        /* The number stands for a double, whose printing costs nothing. */
+        arb_set_d(&reading->value, arf_get_d(arb_midref(&reading->value), ARF_RND_NEAR));
+    }
     pb_find_distance(distance, &reading->value, &reading->truth);
     pb_result result = {reading->place, &reading->value, &reading->truth,
                         pb_measure_distance(distance, &reading->truth, PB_BINARY64, form),
@@ -72,27 +76,31 @@ static bool record_reading(pb_record *record, const pb_reading *reading, const p
     mag_init(reach);
     arb_get_mag(reach, &reading->truth);
     mag_mul_2exp_si(reach, reach, TIE_ULP_BITS + 1 - DBL_MANT_DIG);
-    bool ok = pb_record_result(record, PB_BY_SOLUTION, &result) &&
+    bool ok = pb_record_result(record, PB_BY_SOLUTION, &result, form) &&
               pb_record_near_tie(record, reading->place, &reading->truth, reach, form);
+    reading->has_failed = result.has_failed;
     mag_clear(reach);
     arb_clear(distance);
     return ok;
 }
 
-static bool take_pair(void *data, const pb_pair *pair, pb_context *ctx)
+static bool take_pair(void *data, pb_pair *pair, pb_context *ctx)
 {
     const pb_solution_trial *trial = data;
     pb_record *record = trial->record;
-    pb_reading blank = {.place = {pair->case_number, pair->answer + 1},
+    pb_reading blank = {.place = pb_place_of_answer(trial->solved, pair->answer),
                         .has_failed = pair->kind != PB_VERDICT_ACCEPTED};
     record->is_malformed |= pair->kind == PB_VERDICT_MALFORMED;
     if (!PB_PUSH(record->readings, blank, record->owner))
         return false;
     pb_reading *reading = record->readings.items + record->readings.count - 1;
     pb_term term = pair->printout->answers.items[pair->answer].term;
-    return pb_find_truth(&reading->truth, pair->printout->formula, term, ctx) &&
-           read_number(reading, (pb_slice){pair->bytes, pair->length}, ctx) &&
-           record_reading(record, reading, trial->form);
+    bool ok = pb_find_truth(&reading->truth, pair->printout->formula, term, ctx) &&
+              read_number(reading, (pb_slice){pair->bytes, pair->length}, ctx) &&
+              record_reading(record, reading, trial->form);
+    if (!reading->has_failed && pair->kind == PB_VERDICT_WRONG)
+        pair->kind = PB_VERDICT_ACCEPTED;
+    return ok;
 }
 
 static void describe_failed_run(pb_solution_trial *trial)
@@ -120,7 +128,7 @@ static bool run_solution(pb_solution_trial *trial, pb_context *ctx)
         return false;
     record->ending = trial->run.ending;
     record->trials[PB_BY_SOLUTION].applies = true;
-    if (record->ending != PB_RUN_FINISHED) {
+    if (record->ending != PB_SOLUTION_FINISHED) {
         describe_failed_run(trial);
         return !record->complaint.failed;
     }
@@ -145,6 +153,7 @@ bool pb_try_solution(pb_solution_trial *trial, const pb_case *solved, const pb_f
     for (size_t i = 0; ok && i < printout->answers.count; i++)
         ok = pb_find_truth(truth, printout->formula, printout->answers.items[i].term, ctx);
     arb_clear(truth);
+    trial->solved = solved;
     trial->form = form;
     return ok && (trial->has_run || run_solution(trial, ctx)) &&
            (!trial->judge || pb_judge_case(trial->judge, printout, form, ctx));
@@ -182,13 +191,19 @@ void pb_learn_format(pb_print_format *format, const pb_record *record)
     }
 }
 
+/* One that shows all of a double's digits, in varying places, would show them at any size. */
+static slong most_places(const pb_print_format *format)
+{
+    return !format->is_fixed && format->digits >= DBL_DIG ? WORD_MAX : format->places;
+}
+
 /* `0.5` may be short for 0.500000. It was rounded to as many places, or else to as many digits, as
  * the solution ever shows, so the coarser of the two holds for either format. */
 static slong places_kept(const pb_print_format *format, const arb_t number)
 {
     if (format->is_fixed || arb_is_zero(number))
         return format->places;
-    return PB_MIN(format->places, format->digits - pb_leading_place(number) - 1);
+    return PB_MIN(most_places(format), format->digits - pb_leading_place(number) - 1);
 }
 
 static void print_truth(arb_t value, const pb_reading *reading, const pb_print_format *format)
@@ -211,7 +226,7 @@ static void print_truth(arb_t value, const pb_reading *reading, const pb_print_f
 static void forgive_printing(arb_t value, const pb_reading *reading, const pb_print_format *format)
 {
     arb_set(value, &reading->value);
-    if (!reading->is_decimal)
+    if (!reading->is_decimal || (arb_is_zero(value) && most_places(format) == WORD_MAX))
         return;
     arb_t half_unit, gap;
     arb_init(half_unit);
@@ -238,7 +253,8 @@ static bool rounds_elsewhere(const pb_errors *errors, const pb_form *form)
     return errors->of[PB_JUDGED] > pb_judged_limit(form);
 }
 
-static bool record_part(pb_record *record, pb_way way, const pb_reading *reading, const arb_t value)
+static bool record_part(pb_record *record, pb_audit_method method, const pb_reading *reading,
+                        const arb_t value)
 {
     const pb_form *form = &record->form;
     arb_t distance;
@@ -250,13 +266,13 @@ static bool record_part(pb_record *record, pb_way way, const pb_reading *reading
     if (pb_has_tolerance(form))
         result.has_failed =
             pb_hold_to_tolerance(distance, &reading->truth, form) == PB_SURELY_BEYOND;
-    else if (way == PB_BY_COMPUTING)
+    else if (method == PB_BY_COMPUTING)
         result.has_failed = reading->has_failed && result.errors.of[PB_ABSOLUTE] != PB_ZERO_FIGURE;
     else
         result.has_failed = reading->has_failed && rounds_elsewhere(&result.errors, form);
     arb_clear(distance);
-    record->trials[way].applies = true;
-    return pb_record_result(record, way, &result);
+    record->trials[method].applies = true;
+    return pb_record_result(record, method, &result, form);
 }
 
 bool pb_split_errors(pb_record *record, const pb_print_format *format)

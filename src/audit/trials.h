@@ -5,7 +5,7 @@
 #include "audit/record.h"
 #include "engine/engine.h"
 
-/* float_trial.c. Adds a case that the engine has solved to the record. */
+/* float_trial.c. Adds a case to the record. `engine` is NULL if a solver gives the answers. */
 bool pb_try_floats(pb_record *record, const pb_case *solved, pb_engine *engine, const pb_form *form,
                    pb_context *ctx);
 
@@ -17,6 +17,7 @@ typedef struct {
     bool has_run;
     pb_solution_run run;
     pb_judge *judge;
+    const pb_case *solved; /* that is being judged, with its form */
     const pb_form *form;
 } pb_solution_trial;
 

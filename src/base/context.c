@@ -151,3 +151,30 @@ double pb_elapsed_seconds(const pb_context *ctx)
 {
     return now() - ctx->started;
 }
+
+bool pb_give_up(pb_context *ctx)
+{
+    pb_failure failure = ctx->failure;
+    if (failure != PB_LIMIT_TIME && failure != PB_CANCELLED && failure != PB_INTERNAL)
+        pb_recover(ctx, failure);
+    return !pb_failed(ctx);
+}
+
+pb_limits pb_narrow_limits(pb_context *ctx, uint64_t states, uint64_t work)
+{
+    pb_limits before = ctx->limits;
+    uint64_t done = ctx->work;
+    ctx->limits.states = PB_MIN(before.states, states);
+    if (done < before.work && work < before.work - done)
+        ctx->limits.work = done + work;
+    return before;
+}
+
+bool pb_widen_limits(pb_limits outer, pb_context *ctx)
+{
+    ctx->work = PB_MIN(ctx->work, ctx->limits.work);
+    ctx->limits = outer;
+    if (pb_is_limit(ctx->failure) && ctx->failure <= PB_LIMIT_MEMORY)
+        pb_recover(ctx, ctx->failure);
+    return !pb_failed(ctx);
+}

@@ -44,7 +44,7 @@ typedef struct {
     unsigned threads;
 } pb_limits;
 
-enum { PB_MAX_THREADS = 256, PB_MESSAGE_SIZE = 4096 };
+enum { PB_MAX_THREADS = 256, PB_MESSAGE_SIZE = 16384 };
 
 /* Called at most ten times a second, by one thread at a time. `total` is 0 where it is unknown. */
 typedef void pb_progress_fn(void *data, const char *task, uint64_t done, uint64_t total);
@@ -93,6 +93,18 @@ void pb_extend_failure(pb_context *ctx, const char *format, ...) PB_PRINTF(2, 3)
 
 /* If the recorded failure is of this kind, forgets it and returns true. */
 bool pb_recover(pb_context *ctx, pb_failure failure);
+
+/* After a try that need not succeed: forgets its failure, unless that is the deadline, cancellation
+ * or a fault in probity. Returns whether the computation may go on. */
+bool pb_give_up(pb_context *ctx);
+
+/* Allows at most these states and this much more work. Returns the limits to put back afterwards.
+ */
+pb_limits pb_narrow_limits(pb_context *ctx, uint64_t states, uint64_t work);
+
+/* Puts them back after a part that may be done without, and forgets a failure at a limit other than
+ * time. False if there is another. */
+bool pb_widen_limits(pb_limits outer, pb_context *ctx);
 
 static inline bool pb_failed(const pb_context *ctx)
 {

@@ -84,6 +84,14 @@ static void end(pb_json *json, const char *bracket)
     json->has_items = true;
 }
 
+pb_json pb_json_document(pb_text *out, int version)
+{
+    pb_json json = {.out = out};
+    begin(&json, NULL, "{");
+    pb_json_integer(&json, "version", version);
+    return json;
+}
+
 void pb_json_begin_object(pb_json *json, const char *key)
 {
     begin(json, key, "{");
@@ -118,6 +126,14 @@ void pb_json_string(pb_json *json, const char *key, const char *string)
         pb_json_null(json, key);
 }
 
+void pb_json_text(pb_json *json, const char *key, const pb_text *text)
+{
+    if (text)
+        pb_json_bytes(json, key, pb_text_string(text), text->length);
+    else
+        pb_json_null(json, key);
+}
+
 void pb_json_double(pb_json *json, const char *key, double value)
 {
     if (!isfinite(value)) {
@@ -148,6 +164,14 @@ void pb_json_integer(pb_json *json, const char *key, int64_t value)
 {
     start_value(json, key);
     pb_text_format(json->out, "%" PRId64, value);
+}
+
+void pb_json_count(pb_json *json, const char *key, size_t count, bool is_known)
+{
+    if (is_known)
+        pb_json_integer(json, key, (int64_t)count);
+    else
+        pb_json_null(json, key);
 }
 
 void pb_json_bool(pb_json *json, const char *key, bool value)

@@ -2,11 +2,14 @@
 
 #include <limits.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+static const char MEMBERSHIPS[] = "/proc/self/cgroup", GROUPS[] = "/sys/fs/cgroup";
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -26,48 +29,85 @@ static uint64_t address_space(void)
     return least(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA));
 }
 
-static uint64_t number_in_file(const char *path)
+/* The number at `place`, from 0, in a file's first line. 0 for "max", -1 or no such file. */
+static uint64_t number_in_file(const char *folder, const char *name, int place)
 {
+    char path[3 * PATH_MAX], line[64];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "r");
     if (!file)
-        return UINT64_MAX;
-    char line[32];
-    uint64_t number = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+        return 0;
+    char *rest = fgets(line, sizeof line, file);
+    long long number = 0;
+    for (int i = 0; rest && i <= place; i++)
+        number = strtoll(rest, &rest, 10);
     fclose(file);
-    return number ? number : UINT64_MAX;
+    return number > 0 ? (uint64_t)number : 0;
 }
 
-/* A limit on any ancestor of `group` applies too. */
-static uint64_t group_limit(const char *root, const char *controller, char *group, const char *file)
+/* What one group's folder allows, in either version's files; 0 for no limit. */
+typedef uint64_t limit_reader(const char *folder, bool is_version_1);
+
+static uint64_t read_memory(const char *folder, bool is_version_1)
 {
-    uint64_t limit = UINT64_MAX;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        char path[2 * PATH_MAX];
-        *end = '\0';
-        snprintf(path, sizeof path, "%s%s%s/%s", root, controller, group, file);
-        limit = least(limit, number_in_file(path));
-    }
-    return limit;
+    return number_in_file(folder, is_version_1 ? "memory.limit_in_bytes" : "memory.max", 0);
 }
 
-uint64_t pb_control_group_memory(const char *memberships, const char *root)
+/* A part of a core's time counts as a core. */
+static uint64_t read_cores(const char *folder, bool is_version_1)
+{
+    uint64_t quota = number_in_file(folder, is_version_1 ? "cpu.cfs_quota_us" : "cpu.max", 0);
+    uint64_t period = is_version_1 ? number_in_file(folder, "cpu.cfs_period_us", 0)
+                                   : number_in_file(folder, "cpu.max", 1);
+    return period ? (quota + period - 1) / period : 0;
+}
+
+static bool is_listed(const char *name, char *list)
+{
+    for (char *rest, *item = strtok_r(list, ",", &rest); item; item = strtok_r(NULL, ",", &rest))
+        if (strcmp(item, name) == 0)
+            return true;
+    return false;
+}
+
+/* A membership is "ID:CONTROLLERS:GROUP", with no controllers in version 2. A limit on any ancestor
+ * of the group applies too. */
+static uint64_t group_limit(const char *memberships, const char *root, const char *controller,
+                            limit_reader *read_limit)
 {
     FILE *groups = fopen(memberships, "r");
     if (!groups)
         return UINT64_MAX;
     uint64_t limit = UINT64_MAX;
-    char line[PATH_MAX];
-    while (fgets(line, sizeof line, groups)) {
-        line[strcspn(line, "\n")] = '\0';
-        char *version_1 = strstr(line, ":memory:");
-        if (version_1)
-            limit = least(limit, group_limit(root, "/memory", strchr(version_1 + 1, ':') + 1,
-                                             "memory.limit_in_bytes"));
-        else if (strncmp(line, "0::", 3) == 0)
-            limit = least(limit, group_limit(root, "", line + 3, "memory.max"));
+    for (char line[PATH_MAX]; fgets(line, sizeof line, groups);) {
+        char *controllers = strchr(line, ':');
+        char *group = controllers ? strchr(++controllers, ':') : NULL;
+        if (!group)
+            continue;
+        *group++ = '\0';
+        bool is_version_1 = *controllers;
+        if (is_version_1 && !is_listed(controller, controllers))
+            continue;
+        for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+            char folder[2 * PATH_MAX];
+            *end = '\0';
+            snprintf(folder, sizeof folder, "%s/%s%s", root, is_version_1 ? controller : "", group);
+            uint64_t own = read_limit(folder, is_version_1);
+            limit = own ? least(limit, own) : limit;
+        }
     }
     fclose(groups);
     return limit;
+}
+
+uint64_t pb_control_group_memory(const char *memberships, const char *root)
+{
+    return group_limit(memberships, root, "memory", read_memory);
+}
+
+uint64_t pb_control_group_cores(const char *memberships, const char *root)
+{
+    return group_limit(memberships, root, "cpu", read_cores);
 }
 
 uint64_t pb_machine_memory(void)
@@ -75,7 +115,7 @@ uint64_t pb_machine_memory(void)
     long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     uint64_t memory = pages > 0 ? (uint64_t)pages * (uint64_t)page_size : UINT64_MAX;
     memory = least(memory, address_space());
-    return least(memory, pb_control_group_memory("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return least(memory, pb_control_group_memory(MEMBERSHIPS, GROUPS));
 }
 
 /* Besides its stack, a thread gets a heap from glibc, which is reserved 64 MiB at a time. Together
@@ -87,11 +127,11 @@ uint64_t pb_machine_room_for_threads(void)
 
 unsigned pb_machine_cores(void)
 {
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
+        cores = CPU_COUNT(&allowed);
 #endif
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > 0 ? (unsigned)cores : 1;
+    return cores > 0 ? (unsigned)least(cores, pb_control_group_cores(MEMBERSHIPS, GROUPS)) : 1;
 }

@@ -1,9 +1,13 @@
 #include "base/memory.h"
 
+#include <flint/flint.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 typedef struct {
     alignas(max_align_t) size_t bytes;
@@ -93,7 +97,8 @@ static void *resize(void *block, size_t count, size_t size, bool zeroed, pb_cont
                           pb_describe_size(growth).text);
         return NULL;
     }
-    pb_release_memory(before + growth - after, ctx);
+    if (after < before)
+        pb_release_memory(before - after, ctx);
     prefer_huge_pages(header, bytes);
     header->bytes = bytes;
     return header + 1;
@@ -118,6 +123,14 @@ void pb_free(void *block, pb_context *ctx)
     free(header);
 }
 
+void pb_return_free_memory(void)
+{
+    flint_cleanup();
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void *pb_grow(void *items, size_t *capacity, size_t needed, size_t size, pb_context *ctx)
 {
     size_t larger = PB_MAX(needed, *capacity + *capacity / 2 + 8);
@@ -132,7 +145,9 @@ void *pb_arena_allocate(pb_arena *arena, size_t bytes, pb_context *ctx)
 {
     bytes += -bytes % alignof(max_align_t);
     if (!arena->newest || bytes > arena->size - arena->used) {
-        size_t size = PB_MIN(2 * arena->size + FIRST_ARENA_BLOCK, HUGE_PAGE);
+        size_t size = arena->size < HUGE_PAGE
+                          ? 2 * arena->size + FIRST_ARENA_BLOCK
+                          : PB_MIN(arena->size + arena->size / 4, (size_t)16 * HUGE_PAGE);
         size = PB_MAX(size, bytes);
         struct pb_arena_block *block = pb_allocate(1, sizeof *block + size, ctx);
         if (!block)
@@ -153,4 +168,16 @@ void pb_arena_clear(pb_arena *arena, pb_context *ctx)
         arena->newest = older;
     }
     *arena = (pb_arena){0};
+}
+
+void pb_free_each(void *const *blocks, size_t count, pb_context *ctx)
+{
+    for (size_t i = 0; i < count; i++)
+        pb_free(blocks[i], ctx);
+}
+
+int pb_compare_uint32(const void *left, const void *right)
+{
+    uint32_t one = *(const uint32_t *)left, other = *(const uint32_t *)right;
+    return (one > other) - (one < other);
 }

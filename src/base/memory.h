@@ -13,6 +13,14 @@ void *pb_reallocate(void *block, size_t count, size_t size, pb_context *ctx);
 
 void pb_free(void *block, pb_context *ctx);
 
+void pb_free_each(void *const *blocks, size_t count, pb_context *ctx);
+#define PB_FREE_EACH(ctx, ...) \
+    pb_free_each((void *[]){__VA_ARGS__}, sizeof(void *[]){__VA_ARGS__} / sizeof(void *), ctx)
+
+/* Gives what has been freed back to the system. The allocator and FLINT would keep it for the
+ * thread that freed it, while another thread uses the budget anew. */
+void pb_return_free_memory(void);
+
 /* GMP and FLINT abort when they cannot allocate, so what they will need is claimed first. The
  * refusal names the `task` ("the exact answer") and the size. */
 bool pb_claim_memory(double bytes, const char *task, pb_context *ctx);
@@ -26,6 +34,9 @@ static inline bool pb_expect_cost(double steps, double bytes, const char *task, 
 {
     return pb_expect_work(ctx, steps, task) && pb_expect_memory(bytes, task, ctx);
 }
+
+/* For qsort and bsearch. */
+int pb_compare_uint32(const void *left, const void *right);
 
 /* A growing array; all zeros is an empty one. Free it with pb_free(vector.items, ctx). */
 #define PB_VECTOR(type)         \

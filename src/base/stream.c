@@ -1,6 +1,7 @@
 #include "base/stream.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -15,6 +16,22 @@ struct pb_stream {
     bool ended, converts;
     iconv_t converter;
 };
+
+pb_encoding pb_marked_encoding(const char *bytes, size_t length)
+{
+    static const struct {
+        const char *mark;
+        pb_encoding encoding;
+    } marks[] = {{"\xEF\xBB\xBF", {"UTF-8", 3, false}},
+                 {"\xFF\xFE", {"UTF-16LE", 2, true}},
+                 {"\xFE\xFF", {"UTF-16BE", 2, true}}};
+    for (size_t i = 0; i < PB_COUNT(marks); i++) {
+        size_t count = marks[i].encoding.mark_length;
+        if (length >= count && memcmp(bytes, marks[i].mark, count) == 0)
+            return marks[i].encoding;
+    }
+    return (pb_encoding){.name = "UTF-8"};
+}
 
 static bool take_piece(pb_stream *stream, pb_context *ctx)
 {
@@ -46,8 +63,13 @@ static bool read_mark(pb_stream *stream, pb_context *ctx)
         return false;
     pb_encoding encoding = pb_marked_encoding(pb_text_string(&stream->raw), stream->raw.length);
     pb_text_drop(&stream->raw, encoding.mark_length);
-    stream->converts = encoding.is_utf16 && pb_open_converter(&stream->converter, encoding, ctx);
-    return stream->converts == encoding.is_utf16;
+    if (!encoding.is_utf16)
+        return true;
+    stream->converter = iconv_open("UTF-8", encoding.name);
+    stream->converts = stream->converter != (iconv_t)-1;
+    return stream->converts ||
+           PB_FAIL(ctx, PB_BAD_INPUT,
+                   "the text is UTF-16, which this system cannot convert; save it as UTF-8");
 }
 
 pb_stream *pb_stream_open(pb_origin origin, pb_context *ctx)
@@ -105,4 +127,24 @@ bool pb_stream_read(pb_text *text, pb_stream *stream, pb_context *ctx)
         pb_text_truncate(&stream->raw, 0);
     }
     return !text->failed;
+}
+
+bool pb_decode_text(pb_text *text, pb_context *ctx)
+{
+    if (pb_marked_encoding(text->bytes, text->length).mark_length) {
+        pb_text bytes = *text;
+        *text = pb_text_empty(ctx);
+        pb_stream *stream = pb_stream_open(pb_origin_memory(bytes.bytes, bytes.length), ctx);
+        bool ok = stream;
+        while (ok && (!stream->ended || stream->raw.length))
+            ok = pb_stream_read(text, stream, ctx);
+        pb_stream_close(stream, ctx);
+        pb_text_clear(&bytes);
+        if (!ok)
+            return false;
+    }
+    for (size_t i = 0; i < text->length; i++)
+        if (text->bytes[i] == '\r' && text->bytes[i + 1] != '\n')
+            text->bytes[i] = '\n';
+    return true;
 }

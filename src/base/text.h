@@ -47,6 +47,11 @@ void pb_text_excerpt(pb_text *text, const char *bytes, size_t count, size_t widt
 /* Aligns up to 16 columns. Each cell ends in a tab, or at the end of its row in a newline. */
 void pb_text_table(pb_text *text, const char *cells);
 
+static inline const char *pb_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* The bytes in the UTF-8 character at `bytes`, or 0 if it is malformed. */
 size_t pb_utf8_length(const char *bytes, size_t available);
 

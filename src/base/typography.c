@@ -74,8 +74,3 @@ bool pb_has_group_marks(const char *bytes, size_t length)
     /* A single point is a decimal point. */
     return groups > 1 || (groups == 1 && bytes[start + lead] != '.');
 }
-
-bool pb_is_like_utf16(const char *bytes, size_t length)
-{
-    return length >= 2 && !bytes[0] != !bytes[1];
-}

@@ -33,7 +33,4 @@ pb_grouping pb_grouping_at(const char *bytes, size_t available);
 /* Whether a number has other marks between its thousands than commas: 1'000, 1_000, 1.000.000. */
 bool pb_has_group_marks(const char *bytes, size_t length);
 
-/* Whether the text starts as ASCII does in UTF-16. */
-bool pb_is_like_utf16(const char *bytes, size_t length);
-
 #endif

@@ -142,8 +142,6 @@ bool pb_chain_components(pb_components *components, const pb_chain *chain, pb_co
 
 void pb_components_clear(pb_components *components, pb_context *ctx)
 {
-    pb_free(components->states, ctx);
-    pb_free(components->first, ctx);
-    pb_free(components->component_of, ctx);
+    PB_FREE_EACH(ctx, components->states, components->first, components->component_of);
     *components = (pb_components){0};
 }

@@ -12,6 +12,14 @@ typedef struct {
     uint32_t *component_of; /* by state */
 } pb_components;
 
+/* Points at a component's states, and returns their number. */
+static inline size_t pb_component_members(const pb_state **states, const pb_components *components,
+                                          size_t component)
+{
+    *states = components->states + components->first[component];
+    return components->first[component + 1] - components->first[component];
+}
+
 /* The successors of a node of any graph. The list stays valid during the search. */
 typedef const pb_state *pb_successors_fn(size_t *count, const void *graph, pb_state node);
 

@@ -5,29 +5,32 @@ enum { FEW_EDGES = 16 };
 
 #define RARELY_CALLED __attribute__((noinline))
 
-static bool pack_gain(pb_bytes *bytes, uint32_t cell, const fmpq_t amount, pb_context *ctx)
+static bool pack_increment(pb_bytes *bytes, uint32_t cell, const fmpq_t amount, pb_context *ctx)
 {
     return fmpq_is_zero(amount) ||
            (pb_pack_word(bytes, cell, ctx) && pb_pack_fraction(bytes, amount, ctx));
 }
 
-/* One sum per cell, in the order of the cells, so that equal rewards pack alike. */
-RARELY_CALLED static bool pack_reward(pb_draft *draft, const pb_passage *passage, pb_context *ctx)
+/* One sum per cell, in the order of the cells, so that equal updates pack alike. */
+RARELY_CALLED static bool pack_update(pb_draft *draft, const pb_transition *transition,
+                                      pb_context *ctx)
 {
-    size_t count = passage->gain_count;
+    size_t count = transition->increment_count;
     if (count == 1)
-        return pack_gain(&draft->keys, passage->gains->cell, &passage->gains->amount, ctx);
-    if (!PB_RESERVE(draft->gains, count, ctx))
+        return pack_increment(&draft->keys, transition->increments->cell,
+                              &transition->increments->amount, ctx);
+    if (!PB_RESERVE(draft->increments, count, ctx))
         return false;
-    pb_gain *gains = memcpy(draft->gains.items, passage->gains, count * sizeof *gains);
-    pb_sort_gains(gains, count);
+    pb_increment *increments =
+        memcpy(draft->increments.items, transition->increments, count * sizeof *increments);
+    pb_sort_increments(increments, count);
     fmpq_t sum;
     fmpq_init(sum);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        fmpq_add(sum, sum, &gains[i].amount);
-        if (i + 1 == count || gains[i + 1].cell != gains[i].cell) {
-            ok = pack_gain(&draft->keys, gains[i].cell, sum, ctx);
+        fmpq_add(sum, sum, &increments[i].amount);
+        if (i + 1 == count || increments[i + 1].cell != increments[i].cell) {
+            ok = pack_increment(&draft->keys, increments[i].cell, sum, ctx);
             fmpq_zero(sum);
         }
     }
@@ -37,7 +40,7 @@ RARELY_CALLED static bool pack_reward(pb_draft *draft, const pb_passage *passage
 
 static pb_key identity(const pb_draft *draft, const pb_draft_edge *edge)
 {
-    return (pb_key){draft->keys.items + edge->offset, edge->key_length + edge->reward_length};
+    return (pb_key){draft->keys.items + edge->offset, edge->key_length + edge->update_length};
 }
 
 static bool same_edge(const pb_draft *draft, const pb_draft_edge *a, const pb_draft_edge *b)
@@ -50,7 +53,7 @@ static uint32_t *index_slot(const pb_draft *draft, const pb_draft_edge *edge)
 {
     const pb_draft_edge *row = draft->edges.items + draft->first_edge;
     size_t mask = draft->index.count - 1;
-    size_t at = (edge->reward_length ? pb_key_hash(identity(draft, edge)) : edge->hash) & mask;
+    size_t at = (edge->update_length ? pb_key_hash(identity(draft, edge)) : edge->hash) & mask;
     while (draft->index.items[at] && !same_edge(draft, edge, &row[draft->index.items[at] - 1]))
         at = (at + 1) & mask;
     return &draft->index.items[at];
@@ -69,16 +72,16 @@ static bool rebuild_index(pb_draft *draft, size_t edge_count, pb_context *ctx)
     return true;
 }
 
-static pb_key reward(const pb_draft *draft, const pb_draft_edge *edge)
+static pb_key update(const pb_draft *draft, const pb_draft_edge *edge)
 {
-    return (pb_key){draft->keys.items + edge->offset + edge->key_length, edge->reward_length};
+    return (pb_key){draft->keys.items + edge->offset + edge->key_length, edge->update_length};
 }
 
-/* Edges with the same reward lead to different states. */
-static bool share_a_reward(const pb_draft *draft, const pb_draft_edge *row, size_t count)
+/* Edges with the same update lead to different states. */
+static bool share_an_update(const pb_draft *draft, const pb_draft_edge *row, size_t count)
 {
     for (size_t i = 1; i < count; i++)
-        if (!pb_key_equal(reward(draft, &row[i]), reward(draft, row)))
+        if (!pb_key_equal(update(draft, &row[i]), update(draft, row)))
             return false;
     return true;
 }
@@ -101,7 +104,7 @@ RARELY_CALLED static pb_draft_edge *find_equal(pb_draft *draft, pb_context *ctx)
     if (*slot)
         return &row[*slot - 1];
     /* One wide draw could fill the memory before any of its states is counted. */
-    if (count == PB_MAX(ctx->limits.states, FEW_EDGES) && share_a_reward(draft, row, count + 1)) {
+    if (count == PB_MAX(ctx->limits.states, FEW_EDGES) && share_an_update(draft, row, count + 1)) {
         pb_refuse_states(ctx);
         return NULL;
     }
@@ -122,44 +125,44 @@ static void widen_denominator(pb_draft *draft, const fmpz_t denominator)
 }
 
 RARELY_CALLED static void add_scaled_weight(pb_draft *draft, fmpz_t weight,
-                                            const pb_passage *passage)
+                                            const pb_transition *transition)
 {
-    if (!fmpz_divisible(&draft->denominator, passage->denominator))
-        widen_denominator(draft, passage->denominator);
+    if (!fmpz_divisible(&draft->denominator, transition->denominator))
+        widen_denominator(draft, transition->denominator);
     fmpz_t scale;
     fmpz_init(scale);
-    fmpz_divexact(scale, &draft->denominator, passage->denominator);
-    fmpz_addmul(weight, scale, passage->numerator);
+    fmpz_divexact(scale, &draft->denominator, transition->denominator);
+    fmpz_addmul(weight, scale, transition->numerator);
     fmpz_clear(scale);
 }
 
-static void add_weight(pb_draft *draft, fmpz_t weight, const pb_passage *passage)
+static void add_weight(pb_draft *draft, fmpz_t weight, const pb_transition *transition)
 {
-    fmpz common = draft->denominator, own = *passage->denominator;
+    fmpz common = draft->denominator, own = *transition->denominator;
     /* No weight exceeds the denominator, so all are machine words if that is. */
     if (!COEFF_IS_MPZ(common) && !COEFF_IS_MPZ(own) && (common == own || common % own == 0))
-        *weight += common == own ? *passage->numerator : *passage->numerator * (common / own);
+        *weight += common == own ? *transition->numerator : *transition->numerator * (common / own);
     else
-        add_scaled_weight(draft, weight, passage);
+        add_scaled_weight(draft, weight, transition);
 }
 
-bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_passage *passage,
-                       pb_context *ctx)
+__attribute__((noinline)) static bool add_any_edge(pb_draft *draft, size_t key_start,
+                                                   const pb_transition *transition, pb_context *ctx)
 {
     size_t key_end = draft->keys.count, earlier = draft->edges.count - draft->first_edge;
-    if ((passage->gain_count && !pack_reward(draft, passage, ctx)) ||
+    if ((transition->increment_count && !pack_update(draft, transition, ctx)) ||
         !PB_RESERVE(draft->edges, 1, ctx))
         return false;
     if (!earlier)
-        fmpz_set(&draft->denominator, passage->denominator);
+        fmpz_set(&draft->denominator, transition->denominator);
     pb_key key = {draft->keys.items + key_start, key_end - key_start};
     pb_draft_edge *candidate = &draft->edges.items[draft->edges.count], *edge = candidate;
     *candidate = (pb_draft_edge){.offset = key_start,
                                  .key_length = (uint32_t)key.length,
-                                 .reward_length = (uint32_t)(draft->keys.count - key_end),
+                                 .update_length = (uint32_t)(draft->keys.count - key_end),
                                  .hash = pb_key_hash(key)};
     uint64_t bit = UINT64_C(1) << candidate->hash % 64;
-    if (earlier >= FEW_EDGES || draft->hash_bits & bit)
+    if ((earlier >= FEW_EDGES || draft->hash_bits & bit) && !draft->keeps_edges_apart)
         edge = find_equal(draft, ctx);
     if (!edge)
         return false;
@@ -171,14 +174,37 @@ bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_passage *pass
         draft->keys.count = key_start;
     }
     draft->latest_edge = (size_t)(edge - draft->edges.items);
-    add_weight(draft, &edge->weight, passage);
+    add_weight(draft, &edge->weight, transition);
     return true;
 }
 
-void pb_draft_repeat_edge(pb_draft *draft, size_t edge, const pb_passage *passage)
+/* Most edges are new, add nothing, and have the short denominator of the others in their row. */
+bool pb_draft_add_edge(pb_draft *draft, size_t key_start, const pb_transition *transition,
+                       pb_context *ctx)
+{
+    size_t count = draft->edges.count;
+    if (transition->increment_count || count == draft->edges.capacity ||
+        count - draft->first_edge >= FEW_EDGES || COEFF_IS_MPZ(draft->denominator) ||
+        draft->denominator != *transition->denominator)
+        return add_any_edge(draft, key_start, transition, ctx);
+    pb_key key = {draft->keys.items + key_start, draft->keys.count - key_start};
+    uint32_t hash = pb_key_hash(key);
+    uint64_t bit = UINT64_C(1) << hash % 64;
+    if (draft->hash_bits & bit)
+        return add_any_edge(draft, key_start, transition, ctx);
+    draft->hash_bits |= bit;
+    draft->edges.items[count] = (pb_draft_edge){.offset = key_start,
+                                                .key_length = (uint32_t)key.length,
+                                                .hash = hash,
+                                                .weight = *transition->numerator};
+    draft->latest_edge = draft->edges.count++;
+    return true;
+}
+
+void pb_draft_repeat_edge(pb_draft *draft, size_t edge, const pb_transition *transition)
 {
     draft->edges.items[edge].repeats++;
-    add_weight(draft, &draft->edges.items[edge].weight, passage);
+    add_weight(draft, &draft->edges.items[edge].weight, transition);
 }
 
 static void reduce_weights(pb_draft_edge *edges, size_t count, pb_state_kind kind)
@@ -202,16 +228,16 @@ static void reduce_weights(pb_draft_edge *edges, size_t count, pb_state_kind kin
 static bool pack_edge(pb_draft *draft, pb_draft_edge *edge, pb_context *ctx)
 {
     pb_bytes *packed = &draft->packed_rows;
-    bool plain = !edge->reward_length && !COEFF_IS_MPZ(edge->weight);
+    bool plain = !edge->update_length && !COEFF_IS_MPZ(edge->weight);
     if (plain)
         return pb_pack_word(packed, (uint64_t)edge->weight, ctx);
     if (!pb_pack_word(packed, 0, ctx) || !pb_pack_integer(packed, &edge->weight, ctx) ||
-        !pb_pack_word(packed, edge->reward_length, ctx) ||
-        !PB_RESERVE(*packed, edge->reward_length, ctx))
+        !pb_pack_word(packed, edge->update_length, ctx) ||
+        !PB_RESERVE(*packed, edge->update_length, ctx))
         return false;
     memcpy(packed->items + packed->count, draft->keys.items + edge->offset + edge->key_length,
-           edge->reward_length);
-    packed->count += edge->reward_length;
+           edge->update_length);
+    packed->count += edge->update_length;
     fmpz_zero(&edge->weight);
     return true;
 }
@@ -247,11 +273,7 @@ void pb_draft_clear(pb_draft *draft, pb_context *ctx)
 {
     pb_draft_reset(draft);
     fmpz_clear(&draft->denominator);
-    pb_free(draft->keys.items, ctx);
-    pb_free(draft->packed_rows.items, ctx);
-    pb_free(draft->edges.items, ctx);
-    pb_free(draft->rows.items, ctx);
-    pb_free(draft->index.items, ctx);
-    pb_free(draft->gains.items, ctx);
+    PB_FREE_EACH(ctx, draft->keys.items, draft->packed_rows.items, draft->edges.items,
+                 draft->rows.items, draft->index.items, draft->increments.items);
     *draft = (pb_draft){0};
 }

@@ -14,7 +14,8 @@ enum {
     BATCH_EDGES = 8192,     /* a draft of about this many stays in the cache */
     SOLO_STEPS = 200000,    /* work before other threads are started */
     SPEND_INTERVAL = 65536, /* steps */
-    PREFETCH_DISTANCE = 12,
+    PREFETCH_DISTANCE = 16, /* edges */
+    DRAFT_PREFETCH_DISTANCE = 48,
     SPINS = 2000, /* looks for a batch before a helper sleeps */
     CACHE_LINE = 64,
     EDGE_STEPS = 12, /* what it costs to number a target */
@@ -45,6 +46,7 @@ typedef struct {
     /* Batch k lies in ring[k % RING]; numbered <= claimed <= cut. */
     alignas(CACHE_LINE) atomic_size_t cut;
     atomic_size_t claimed;
+    uint64_t next_look; /* in steps */
     atomic_uint sleepers;
     atomic_bool finished;
     pthread_mutex_t lock;
@@ -54,12 +56,15 @@ typedef struct {
 
 static void expand_batch(const explorer *e, batch *work, void *expander, pb_context *ctx)
 {
-    pb_departure origin = {.state = work->first, .windows = e->result->windows};
+    pb_expansion origin = {.state = work->first, .windows = e->result->windows};
     pb_draft_reset(&work->draft);
     work->steps = 0;
     for (size_t i = 0, start = 0; i < work->count; start = work->ends[i++], origin.state++) {
         origin.key = (pb_key){work->keys.items + start, work->ends[i] - start};
         if (!e->process->expand(&work->draft, &work->steps, expander, &origin, ctx))
+            break;
+        /* Under a small limit, one batch could cost many times as much. */
+        if (work->steps > ctx->limits.work && !pb_spend(ctx, work->steps))
             break;
     }
     atomic_store_explicit(&work->expanded, true, memory_order_release);
@@ -108,18 +113,40 @@ static size_t batch_size(const explorer *e, size_t shares)
     return PB_MAX(1, PB_MIN(size, LARGEST_BATCH));
 }
 
-static bool number_target(pb_state *target, explorer *e, const pb_draft *draft,
-                          const pb_draft_edge *edge, pb_context *ctx)
+/* The draft is likely to be in another core's cache. */
+PB_ALWAYS_INLINE void prefetch_after(const pb_keys *keys, const pb_draft *draft,
+                                     const pb_draft_edge *edge, size_t left)
+{
+    if (left > PREFETCH_DISTANCE) {
+        pb_keys_prefetch(keys, edge[PREFETCH_DISTANCE].hash);
+        __builtin_prefetch(draft->keys.items + edge[PREFETCH_DISTANCE].offset);
+    }
+    if (left > DRAFT_PREFETCH_DISTANCE)
+        __builtin_prefetch(edge + DRAFT_PREFETCH_DISTANCE);
+}
+
+static bool number_targets(explorer *e, const pb_draft *draft, size_t first, size_t count,
+                           pb_context *ctx)
 {
     pb_keys *keys = &e->result->keys;
-    pb_key key = pb_draft_key(draft, edge);
-    size_t known = pb_keys_count(keys);
-    if (!pb_keys_intern(target, keys, key, edge->hash, ctx))
-        return false;
-    size_t place = pb_unpack_word(&key.bytes);
-    pb_tally_arrival(&e->tallies[place], &e->result->windows[place], *target < known, edge->repeats,
-                     (pb_state)pb_keys_count(keys));
-    return *target < PB_MIN(ctx->limits.states, MOST_STATES) || pb_refuse_states(ctx);
+    pb_chain *chain = &e->result->chain;
+    uint64_t most = PB_MIN(ctx->limits.states, MOST_STATES);
+    pb_state *target = chain->targets.items + chain->targets.count;
+    chain->targets.count += count;
+    for (size_t k = first; k < first + count; k++, target++) {
+        const pb_draft_edge *edge = &draft->edges.items[k];
+        prefetch_after(keys, draft, edge, draft->edges.count - k);
+        pb_key key = pb_draft_key(draft, edge);
+        size_t known = pb_keys_count(keys);
+        if (!pb_keys_intern(target, keys, key, edge->hash, ctx))
+            return false;
+        size_t place = pb_unpack_word(&key.bytes);
+        pb_tally_arrival(&e->tallies[place], &e->result->windows[place], *target < known,
+                         edge->repeats, (pb_state)pb_keys_count(keys));
+        if (*target >= most)
+            return pb_refuse_states(ctx);
+    }
+    return true;
 }
 
 static bool number_batch(explorer *e, const batch *work, pb_context *ctx)
@@ -133,16 +160,10 @@ static bool number_batch(explorer *e, const batch *work, pb_context *ctx)
         uint32_t row;
         if (!pb_catalogue_row(&row, &e->catalogue, chain, draft, &draft->rows.items[i], ctx) ||
             !PB_PUSH(chain->first_edge, chain->targets.count, ctx) ||
-            !PB_PUSH(chain->row_of, row, ctx))
+            !PB_PUSH(chain->row_of, row, ctx) ||
+            !number_targets(e, draft, edge, draft->rows.items[i].edge_count, ctx))
             return false;
-        for (size_t end = edge + draft->rows.items[i].edge_count; edge < end; edge++) {
-            if (edge + PREFETCH_DISTANCE < draft->edges.count)
-                pb_keys_prefetch(&e->result->keys,
-                                 draft->edges.items[edge + PREFETCH_DISTANCE].hash);
-            if (!number_target(&chain->targets.items[chain->targets.count++], e, draft,
-                               &draft->edges.items[edge], ctx))
-                return false;
-        }
+        edge += draft->rows.items[i].edge_count;
     }
     if (draft->rows.count < work->count)
         e->result->faulty = work->first + (pb_state)draft->rows.count;
@@ -230,7 +251,7 @@ static bool take_part(void *data, size_t task, unsigned worker, pb_context *ctx)
     (void)worker;
     explorer *e = data;
     if (task == 0) {
-        bool ok = lead(e, true, UINT64_MAX, ctx);
+        bool ok = lead(e, true, e->next_look, ctx);
         e->finished = true;
         wake_helpers(e);
         return ok;
@@ -250,9 +271,17 @@ static bool run(explorer *e, pb_context *ctx)
     pb_key start = e->process->start;
     uint32_t first;
     unsigned threads = ctx->limits.threads;
-    return pb_keys_intern(&first, &e->result->keys, start, pb_key_hash(start), ctx) &&
-           lead(e, false, threads > 1 ? SOLO_STEPS : UINT64_MAX, ctx) &&
-           (is_done(e) || pb_run_tasks(PB_MIN(threads, RING), take_part, e, ctx));
+    const pb_lookout *lookout = &e->process->lookout;
+    e->next_look = lookout->look ? lookout->steps : UINT64_MAX;
+    bool ok = pb_keys_intern(&first, &e->result->keys, start, pb_key_hash(start), ctx) &&
+              lead(e, false, SOLO_STEPS, ctx);
+    while (ok && !is_done(e)) {
+        e->finished = false;
+        ok = (threads > 1 ? pb_run_tasks(PB_MIN(threads, RING), take_part, e, ctx)
+                          : lead(e, false, e->next_look, ctx)) &&
+             (is_done(e) || !lookout->look || lookout->look(&e->next_look, lookout->data, ctx));
+    }
+    return ok;
 }
 
 bool pb_explore(pb_exploration *result, const pb_process *process, pb_context *ctx)

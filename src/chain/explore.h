@@ -10,7 +10,15 @@ typedef struct {
     pb_key key;
     pb_state state;
     const pb_skip_window *windows; /* by place */
-} pb_departure;
+} pb_expansion;
+
+/* Is called, with no other thread at work, once exploring has taken `steps`. It sets when to be
+ * called next, or returns false to give the exploration up, with or without a failure. */
+typedef struct {
+    bool (*look)(uint64_t *steps, void *data, pb_context *ctx); /* or NULL */
+    void *data;
+    uint64_t steps;
+} pb_lookout;
 
 typedef struct {
     const void *self;
@@ -23,8 +31,10 @@ typedef struct {
 
     /* Adds one row to the draft, and the work done to `steps`. Returning false with no failure in
      * the context says that the process itself is at fault in this state. */
-    bool (*expand)(pb_draft *draft, uint64_t *steps, void *expander, const pb_departure *origin,
+    bool (*expand)(pb_draft *draft, uint64_t *steps, void *expander, const pb_expansion *origin,
                    pb_context *ctx);
+
+    pb_lookout lookout;
 } pb_process;
 
 typedef struct {

@@ -39,6 +39,16 @@ bool pb_keys_add(uint32_t *number, pb_keys *keys, pb_key key, uint32_t hash, pb_
     return true;
 }
 
+uint32_t pb_keys_find(const pb_keys *keys, pb_key key)
+{
+    const pb_key_slot *slots = keys->slots;
+    size_t at = pb_keys_home(keys, pb_key_hash(key));
+    for (; slots && slots[at].number; at = (at + 1) & (keys->slot_count - 1))
+        if (pb_key_equal(key, pb_keys_get(keys, slots[at].number - 1)))
+            return slots[at].number - 1;
+    return UINT32_MAX;
+}
+
 void pb_keys_close(pb_keys *keys, pb_context *ctx)
 {
     pb_free(keys->slots, ctx);

@@ -76,6 +76,9 @@ PB_ALWAYS_INLINE bool pb_keys_intern(uint32_t *number, pb_keys *keys, pb_key key
     return pb_keys_add(number, keys, key, hash, ctx);
 }
 
+/* The key's number, or UINT32_MAX. */
+uint32_t pb_keys_find(const pb_keys *keys, pb_key key);
+
 /* Frees what only pb_keys_intern needs; it must not be called again. */
 void pb_keys_close(pb_keys *keys, pb_context *ctx);
 void pb_keys_clear(pb_keys *keys, pb_context *ctx);

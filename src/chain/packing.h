@@ -2,6 +2,8 @@
 #ifndef PB_CHAIN_PACKING_H
 #define PB_CHAIN_PACKING_H
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "number/libraries.h"
 
@@ -23,6 +25,35 @@ static inline bool pb_pack_word(pb_bytes *bytes, uint64_t word, pb_context *ctx)
     if (!PB_RESERVE(*bytes, PB_LONGEST_WORD, ctx))
         return false;
     bytes->count = (size_t)(pb_put_word(bytes->items + bytes->count, word) - bytes->items);
+    return true;
+}
+
+/* Packed words of one or two bytes each, gathered from the low end. All zeros is an empty one. */
+typedef struct {
+    uint64_t bytes;
+    unsigned bits;
+} pb_short_packing;
+
+enum { PB_SHORT_PACKING_WORDS = 4 };
+
+/* False if the word is longer. */
+static inline bool pb_pack_shortly(pb_short_packing *packing, uint64_t word)
+{
+    packing->bytes |= (word < 0x80 ? word : (word + (word & 0x3F80)) | 0x80) << packing->bits;
+    packing->bits += word < 0x80 ? 8 : 16;
+    return word < 0x4000;
+}
+
+/* False if there is no room. */
+static inline bool pb_put_short_packing(pb_bytes *bytes, pb_short_packing packing)
+{
+    size_t count = bytes->count;
+    if (bytes->capacity - count < sizeof packing.bytes)
+        return false;
+    uint64_t stored = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? packing.bytes
+                                                                : __builtin_bswap64(packing.bytes);
+    memcpy(bytes->items + count, &stored, sizeof stored);
+    bytes->count = count + packing.bits / 8;
     return true;
 }
 

@@ -2,15 +2,9 @@
 
 #include <stdlib.h>
 
-static int compare_indices(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 const uint32_t *pb_find_index(uint32_t index, const uint32_t *rising, size_t count)
 {
-    return count ? bsearch(&index, rising, count, sizeof index, compare_indices) : NULL;
+    return count ? bsearch(&index, rising, count, sizeof index, pb_compare_uint32) : NULL;
 }
 
 const fmpq *pb_query_ending(const pb_query *query, pb_state state)
@@ -25,13 +19,13 @@ const fmpq *pb_query_factor(const pb_query *query, uint32_t cell)
     return found ? &query->factors[found - query->cells] : NULL;
 }
 
-void pb_query_reward(fmpq_t sum, const pb_query *query, const pb_chain *chain, size_t reward)
+void pb_query_increment(fmpq_t sum, const pb_query *query, const pb_chain *chain, size_t update)
 {
-    const size_t *first = chain->first_gain.items + reward;
+    const size_t *first = chain->first_increment.items + update;
     fmpq_zero(sum);
     for (size_t k = first[0]; k < first[1]; k++) {
-        const fmpq *factor = pb_query_factor(query, chain->gains.items[k].cell);
+        const fmpq *factor = pb_query_factor(query, chain->increments.items[k].cell);
         if (factor)
-            fmpq_addmul(sum, factor, &chain->gains.items[k].amount);
+            fmpq_addmul(sum, factor, &chain->increments.items[k].amount);
     }
 }

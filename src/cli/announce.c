@@ -1,7 +1,7 @@
 /* Verdicts, as people, programs and each judge want them. */
 #include <string.h>
 
-#include "base/file.h"
+#include "base/file_writer.h"
 #include "base/json.h"
 #include "cli/protocol.h"
 #include "model/script.h"
@@ -77,25 +77,15 @@ static const char *or_null(const char *string)
     return *string ? string : NULL;
 }
 
-static void write_place(pb_json *json, const char *key, size_t place)
-{
-    if (place)
-        pb_json_integer(json, key, (int64_t)place);
-    else
-        pb_json_null(json, key);
-}
-
 static void write_json(pb_text *out, const pb_verdict *verdict, const char *message)
 {
-    pb_json json = pb_json_start(out);
-    pb_json_begin_object(&json, NULL);
-    pb_json_integer(&json, "version", JSON_VERSION);
+    pb_json json = pb_json_document(out, JSON_VERSION);
     pb_json_bool(&json, "accepted", verdict->kind == PB_VERDICT_ACCEPTED);
     pb_json_string(&json, "verdict", pb_verdict_name(verdict->kind));
     pb_json_integer(&json, "right_answers", (int64_t)verdict->answers);
-    write_place(&json, "case", verdict->case_number);
-    write_place(&json, "token", verdict->token);
-    write_place(&json, "line", verdict->line);
+    pb_json_count(&json, "case", verdict->case_number, verdict->case_number > 0);
+    pb_json_count(&json, "token", verdict->token, verdict->token > 0);
+    pb_json_count(&json, "line", verdict->line, verdict->line > 0);
     pb_json_string(&json, "expected", or_null(verdict->expected));
     pb_json_string(&json, "found", or_null(verdict->found));
     pb_json_string(&json, "absolute_error", or_null(verdict->absolute_error));
@@ -153,9 +143,7 @@ pb_exit_status pb_announce_validity(const pb_hearing *hearing, const char *fault
 {
     pb_text out = pb_text_empty(ctx);
     if (pb_option_given(&hearing->options, PB_OPTION_JSON)) {
-        pb_json json = pb_json_start(&out);
-        pb_json_begin_object(&json, NULL);
-        pb_json_integer(&json, "version", JSON_VERSION);
+        pb_json json = pb_json_document(&out, JSON_VERSION);
         pb_json_bool(&json, "valid", !fault);
         pb_json_string(&json, "message", fault);
         pb_json_end_object(&json);

@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/typography.h"
 #include "cli/command.h"
+#include "cli/reports/audit_report.h"
 
 enum { QUOTED_WIDTH = 60 };
 
@@ -105,12 +107,18 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] && !strchr("0123456789.", word[1]);
 }
 
+static bool is_called_by_judge(const pb_call *call)
+{
+    return call->command && call->command != &pb_export_command &&
+           pb_option_given(&call->options, PB_OPTION_PROTOCOL);
+}
+
 /* After --protocol, an option that is not probity's is the judge's, and its command's to read. */
 static bool is_judges_option(const pb_call *call, const char *word, pb_context *ctx)
 {
     pb_option option;
-    return call->command && pb_option_given(&call->options, PB_OPTION_PROTOCOL) &&
-           strcmp(word, "--") != 0 && !find_option(&option, call, word, strcspn(word, "="), ctx) &&
+    return is_called_by_judge(call) && strcmp(word, "--") != 0 &&
+           !find_option(&option, call, word, strcspn(word, "="), ctx) &&
            pb_recover(ctx, PB_BAD_CALL);
 }
 
@@ -169,8 +177,25 @@ static bool check_files(const pb_call *call, pb_context *ctx)
     return true;
 }
 
-/* The file that an option writes must not replace the model or an input. */
-static bool check_written(const pb_call *call, pb_option option, pb_context *ctx)
+/* Whether replacing the file loses nothing, or only what starts with `signature`. */
+static bool is_replaceable(const char *path, const char *signature, pb_context *ctx)
+{
+    struct stat status;
+    if (pb_is_standard_input(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !status.st_size)
+        return true;
+    pb_text start = pb_text_empty(ctx);
+    bool is_own = pb_read_file_start(&start, path, strlen(signature), ctx) &&
+                  strncmp(pb_text_string(&start), signature, strlen(signature)) == 0;
+    pb_recover(ctx, PB_BAD_CALL);
+    pb_text_clear(&start);
+    return is_own;
+}
+
+/* The file that an option writes may replace an earlier one of its `kind`, with --force any other,
+ * and never the model or an input. */
+static bool check_written(const pb_call *call, pb_option option, const char *kind,
+                          const char *signature, pb_context *ctx)
 {
     const char *path = call->options.values[option];
     if (!path)
@@ -183,15 +208,22 @@ static bool check_written(const pb_call *call, pb_option option, pb_context *ctx
     }
     for (char *const *word = call->program; word && *word; word++)
         is_read |= pb_same_file(path, *word);
-    return !is_read || PB_FAIL(ctx, PB_BAD_CALL, "%s would overwrite %s, which this call reads",
-                               pb_option_table[option].name, pb_quote(path).text);
+    const char *name = pb_option_table[option].name;
+    if (is_read)
+        return PB_FAIL(ctx, PB_BAD_CALL, "%s would overwrite %s, which this call reads", name,
+                       pb_quote(path).text);
+    return pb_option_given(&call->options, PB_OPTION_FORCE) ||
+           is_replaceable(path, signature, ctx) ||
+           PB_FAIL(ctx, PB_BAD_CALL,
+                   "%s would overwrite %s, which is not %s; name another file, or give --force",
+                   name, pb_quote(path).text, kind);
 }
 
 static bool check_operands(const pb_call *call, pb_context *ctx)
 {
     const pb_command *command = call->command;
-    bool is_judges = pb_option_given(&call->options, PB_OPTION_PROTOCOL);
-    const char *extra = is_judges ? NULL : pb_call_operand(call, command->most_operands);
+    const char *extra =
+        is_called_by_judge(call) ? NULL : pb_call_operand(call, command->most_operands);
     if (call->operands.count >= command->least_operands && !extra)
         return true;
     if (extra)
@@ -218,8 +250,9 @@ static bool check_call(const pb_call *call, pb_context *ctx)
                            command->name, pb_option_table[option].name, command->name);
     }
     return check_operands(call, ctx) && check_files(call, ctx) &&
-           check_written(call, PB_OPTION_CERTIFICATE, ctx) &&
-           check_written(call, PB_OPTION_HTML, ctx);
+           check_written(call, PB_OPTION_CERTIFICATE, "a certificate", "probity-certificate ",
+                         ctx) &&
+           check_written(call, PB_OPTION_HTML, "the page of an audit", pb_audit_page_head, ctx);
 }
 
 bool pb_call_parse(pb_call *call, char *const *arguments, pb_context *ctx)

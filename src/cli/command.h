@@ -30,10 +30,12 @@ extern const pb_command pb_check_command;
 extern const pb_command pb_compare_command;
 extern const pb_command pb_validate_command;
 extern const pb_command pb_gen_command;
+extern const pb_command pb_export_command;
 extern const pb_command pb_stress_command;
 extern const pb_command pb_audit_command;
 extern const pb_command pb_convert_command;
 extern const pb_command pb_show_command;
 extern const pb_command pb_explain_command;
+extern const pb_command pb_strategy_command;
 
 #endif

@@ -37,7 +37,7 @@ static void write_option(pb_text *out, const pb_option_row *row)
 
 static void write_overview(pb_text *out)
 {
-    pb_text_add(out, "probity computes the probabilities of finite random processes exactly.\n\n"
+    pb_text_add(out, "probity computes the probabilities of discrete random processes exactly.\n\n"
                      "usage: probity COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n");
     for (const pb_command *const *row = pb_commands; *row; row++)
         pb_text_format(out, "  %-9s %s\n", (*row)->name, (*row)->summary);

@@ -5,17 +5,29 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/stream.h"
 #include "cli/command.h"
 #include "cli/process.h"
+#include "crosscheck/solver/comparison.h"
 
 static bool read_solve_options(pb_solve_options *solving, const pb_options *options,
                                pb_context *ctx)
 {
     const char *engine = options->values[PB_OPTION_ENGINE];
     solving->unchecked = pb_option_given(options, PB_OPTION_UNCHECKED);
-    solving->general_engine = engine && strcmp(engine, "general") == 0;
-    return !engine || solving->general_engine || strcmp(engine, "auto") == 0 ||
-           pb_refuse_option(options, PB_OPTION_ENGINE, "general or auto", ctx);
+    bool is_reduced = engine && strcmp(engine, "reduced") == 0;
+    bool is_plain = pb_option_given(options, PB_OPTION_NO_REDUCTIONS);
+    solving->reduces = is_plain     ? PB_REDUCE_NEVER
+                       : is_reduced ? PB_REDUCE_ALWAYS
+                                    : PB_REDUCE_IF_CHEAPER;
+    solving->route = !engine                                        ? PB_ROUTE_AUTO
+                     : is_reduced || strcmp(engine, "general") == 0 ? PB_ROUTE_GENERAL
+                     : strcmp(engine, "solver") == 0                ? PB_ROUTE_SOLVER
+                                                                    : PB_ROUTE_AUTO;
+    if (is_reduced && is_plain)
+        return PB_FAIL(ctx, PB_BAD_CALL, "--engine reduced and --no-reductions exclude each other");
+    return !engine || solving->route != PB_ROUTE_AUTO || strcmp(engine, "auto") == 0 ||
+           pb_refuse_option(options, PB_OPTION_ENGINE, "general, reduced, solver or auto", ctx);
 }
 
 bool pb_job_read_input(pb_job *job, const pb_call *call, const char *path, pb_context *ctx)
@@ -42,15 +54,6 @@ static bool is_named_like_model(const char *path)
            strncmp(path, "/dev/", strlen("/dev/")) == 0;
 }
 
-static void print_warning(const pb_problem *problem, pb_context *ctx)
-{
-    pb_text warning = pb_text_empty(ctx);
-    pb_problem_warning(&warning, problem);
-    if (warning.length)
-        fprintf(stderr, "%s\n", pb_text_string(&warning));
-    pb_text_clear(&warning);
-}
-
 bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     *job = (pb_job){.input_name = "input", .input = pb_text_empty(ctx)};
@@ -61,9 +64,6 @@ bool pb_job_open_problem(pb_job *job, const pb_call *call, pb_context *ctx)
     if (ctx->failure == PB_BAD_MODEL && !is_named_like_model(name))
         pb_extend_failure(ctx, "\nnote: %s was read as the model\nusage: probity %s %s",
                           pb_quote(name).text, call->command->name, call->command->operands);
-    /* A judge reads standard error as the verdict. */
-    if (job->problem && !pb_option_given(&call->options, PB_OPTION_PROTOCOL))
-        print_warning(job->problem, ctx);
     return job->problem;
 }
 
@@ -71,7 +71,21 @@ bool pb_job_open(pb_job *job, const pb_call *call, pb_context *ctx)
 {
     return pb_job_open_problem(job, call, ctx) &&
            pb_job_read_input(job, call, pb_call_operand(call, 1), ctx) &&
-           pb_decode_file(&job->input, job->input_name, ctx);
+           pb_decode_text(&job->input, ctx);
+}
+
+bool pb_job_admit_solver_for(pb_job *job, const pb_form_override *form, const pb_input *given,
+                             size_t count, const pb_generator_options *generating, pb_context *ctx)
+{
+    job->options.form = form;
+    return pb_admit_solver(&job->options, NULL, job->problem,
+                           (pb_solver_plan){given, count, .narrowed = generating}, ctx);
+}
+
+bool pb_job_admit_solver(pb_job *job, const pb_form_override *form, pb_context *ctx)
+{
+    pb_input input = pb_job_input(job);
+    return pb_job_admit_solver_for(job, form, &input, 1, NULL, ctx);
 }
 
 void pb_job_close(pb_job *job, pb_context *ctx)

@@ -14,7 +14,8 @@ const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
     [PB_OPTION_INPUT] = {"--input", "-i", "TEXT", "the input itself, in place of a file"},
     [PB_OPTION_FROM] = {"--from", NULL, "mod[:M]", "read VALUE as a residue"},
     [PB_OPTION_OUT] = {"--out", NULL, "DIR", "the folder to write the tests into"},
-    [PB_OPTION_LAYOUT] = {"--layout", NULL, "JUDGE", "name the files for oj, kattis or polygon"},
+    [PB_OPTION_LAYOUT] = {"--layout", NULL, "JUDGE",
+                          "write for oj, kattis, kattis-legacy or polygon"},
     [PB_OPTION_FORCE] = {"--force", NULL, NULL, "overwrite files that exist"},
     [PB_OPTION_SHARD] = {"--shard", NULL, "K/N", "write only part K of N, from 1/N to N/N"},
     [PB_OPTION_COUNT] = {"--count", NULL, "N", "generate N inputs"},
@@ -26,21 +27,28 @@ const pb_option_row pb_option_table[PB_OPTION_KINDS] = {
                                 "for one run of COMMAND; 64M unless given"},
     [PB_OPTION_SEARCH] = {"--search", NULL, "SECONDS",
                           "look for worse inputs this long; 2 unless given"},
+    [PB_OPTION_WHERE] = {"--where", NULL, "CONDITION", "list only the decisions at which it holds"},
+    [PB_OPTION_QUERY] = {"--query", NULL, "N", "list only the Nth query that is asked"},
+    [PB_OPTION_EACH] = {"--each", NULL, NULL, "give each state a row of its own"},
     [PB_OPTION_AS] = {"--as", NULL, "FORM",
-                      "fraction, mod[:M], decimal[:N], significant:N or double"},
+                      "fraction, mod[:M], decimal[:N], significant:N, scientific:N or double"},
     [PB_OPTION_TOLERANCE] = {"--tolerance", NULL, "E", "allow an absolute or relative error of E"},
     [PB_OPTION_ABSOLUTE] = {"--absolute", NULL, "E", "allow an absolute error of E"},
     [PB_OPTION_RELATIVE] = {"--relative", NULL, "E", "allow a relative error of E"},
+    [PB_OPTION_ULPS] = {"--ulps", NULL, "N", "allow an error of N gaps between doubles"},
     [PB_OPTION_PROTOCOL] = {"--protocol", NULL, "JUDGE",
-                            "speak as testlib, kattis or (for check) cms expects"},
+                            "speak as testlib, kattis or (not for validate) cms expects"},
     [PB_OPTION_CERTIFICATE] = {"--certificate", NULL, "FILE",
                                "write a proof that recheck can check"},
     [PB_OPTION_ARITHMETIC] = {"--arithmetic", NULL, NULL, "check the numbers alone, not the model"},
     [PB_OPTION_JSON] = {"--json", NULL, NULL, "print one JSON document"},
     [PB_OPTION_HTML] = {"--html", NULL, "FILE", "also write a self-contained page with charts"},
     [PB_OPTION_PLOT] = {"--plot", NULL, NULL, "draw lists and tables of answers as bar charts"},
-    [PB_OPTION_ENGINE] = {"--engine", NULL, "general",
-                          "solve a built-in from its model, not with its own solver"},
+    [PB_OPTION_COMPILED] = {"--compiled", NULL, NULL, "list the instructions that it compiles to"},
+    [PB_OPTION_ENGINE] = {"--engine", NULL, "NAME",
+                          "general or reduced: the process; solver: the solver, untested"},
+    [PB_OPTION_NO_REDUCTIONS] = {"--no-reductions", NULL, NULL,
+                                 "list the model's states as they are"},
     [PB_OPTION_UNCHECKED] = {"--unchecked", NULL, NULL,
                              "do not hold the input to its ranges and requirements"},
     [PB_OPTION_MAX_STATES] = {"--max-states", NULL, "N", "give up past N states"},
@@ -195,6 +203,26 @@ bool pb_option_modulus(fmpz_t modulus, const pb_options *options, pb_option opti
     return ok || pb_refuse_option(options, option, "mod[:M] here, with M of 2 or more", ctx);
 }
 
+static bool refuse_loose_tolerance(const pb_options *options, pb_context *ctx)
+{
+    pb_option option =
+        pb_option_given(options, PB_OPTION_RELATIVE) ? PB_OPTION_RELATIVE : PB_OPTION_TOLERANCE;
+    pb_refuse_option(options, option, "a number below 1, such as 1e-9", ctx);
+    pb_extend_failure(ctx, ": " PB_LOOSE_TOLERANCE " (--absolute takes any size)");
+    return false;
+}
+
+static bool read_ulps(pb_form *form, const pb_options *options, pb_context *ctx)
+{
+    const char *text = options->values[PB_OPTION_ULPS];
+    form->has_ulps = text;
+    if (text && (form->has_absolute || form->has_relative))
+        return PB_FAIL(ctx, PB_BAD_CALL, "give --ulps or another tolerance, not both");
+    return !text || read_amount(form->ulps, text, strlen(text), ctx) ||
+           pb_refuse_option(options, PB_OPTION_ULPS, "a number of 0 or more, such as 0.5 or 4",
+                            ctx);
+}
+
 bool pb_form_override_init(pb_form_override *override, const pb_options *options, pb_context *ctx)
 {
     pb_form *form = &override->form;
@@ -203,8 +231,10 @@ bool pb_form_override_init(pb_form_override *override, const pb_options *options
     bool ok =
         (!override->sets_format || pb_form_parse(form, options->values[PB_OPTION_AS], ctx)) &&
         read_tolerance(&form->has_absolute, form->absolute, options, PB_OPTION_ABSOLUTE, ctx) &&
-        read_tolerance(&form->has_relative, form->relative, options, PB_OPTION_RELATIVE, ctx);
-    override->sets_tolerance = form->has_absolute || form->has_relative;
+        read_tolerance(&form->has_relative, form->relative, options, PB_OPTION_RELATIVE, ctx) &&
+        (fmpq_cmp_ui(form->relative, 1) < 0 || refuse_loose_tolerance(options, ctx)) &&
+        read_ulps(form, options, ctx);
+    override->sets_tolerance = form->has_absolute || form->has_relative || form->has_ulps;
     return ok;
 }
 

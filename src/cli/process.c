@@ -165,6 +165,11 @@ void pb_supervise(pb_context *ctx)
         start_timer(ctx->limits.seconds);
 }
 
+void pb_relax_timeout(void)
+{
+    set_timer(0);
+}
+
 bool pb_print(const pb_text *text, pb_context *ctx)
 {
     set_timer(0);

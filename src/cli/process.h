@@ -24,6 +24,10 @@ void pb_report_failures_as(const char *heading, pb_exit_status status);
  * makes an allocation that fails inside GMP or FLINT an exit with PB_EXIT_LIMIT. */
 void pb_supervise(pb_context *ctx);
 
+/* For a command that has a result to lose. From now on only the library's own polling notices the
+ * timeout. */
+void pb_relax_timeout(void);
+
 /* Writes a command's result to standard output. The timeout no longer applies, so that it cannot
  * cut the result short. Fails if the text has failed. */
 bool pb_print(const pb_text *text, pb_context *ctx);

@@ -18,10 +18,20 @@ static pb_protocol protocol_named(const char *name)
     return PB_PROTOCOL_NONE;
 }
 
+const char *pb_protocol_name(const char *given)
+{
+    return NAMES[protocol_named(given)];
+}
+
 void pb_anticipate_protocol(char *const *arguments)
 {
     const char *option = pb_option_table[PB_OPTION_PROTOCOL].name, *name = NULL;
+    bool is_judged = false;
     for (; *arguments && strcmp(*arguments, "--") != 0; arguments++) {
+        if (!is_judged && strcmp(*arguments, pb_export_command.name) == 0)
+            return;
+        is_judged |= strcmp(*arguments, pb_check_command.name) == 0 ||
+                     strcmp(*arguments, pb_validate_command.name) == 0;
         size_t length = strcspn(*arguments, "=");
         if (length == strlen(option) && strncmp(*arguments, option, length) == 0)
             name = (*arguments)[length] ? *arguments + length + 1 : arguments[1];
@@ -86,7 +96,7 @@ static bool is_flag(const char *argument)
     return argument[0] == '-' && argument[1];
 }
 
-/* The flags of Kattis' default validator. Letters must match in case with or without its flag. */
+/* The flags of Kattis' default validator. */
 static bool read_kattis_flag(pb_hearing *hearing, const char *flag, const pb_call *call,
                              size_t *next)
 {
@@ -100,8 +110,10 @@ static bool read_kattis_flag(pb_hearing *hearing, const char *flag, const pb_cal
         if (strcmp(flag, tolerances[i].flag) == 0)
             return (hearing->options.values[tolerances[i].option] = take(call, next)) != NULL;
     bool spacing = strcmp(flag, "space_change_sensitive") == 0;
+    bool letters = strcmp(flag, "case_sensitive") == 0;
     hearing->exact_spacing |= spacing;
-    return spacing || strcmp(flag, "case_sensitive") == 0;
+    hearing->any_case &= !letters;
+    return spacing || letters;
 }
 
 static bool read_flag(pb_hearing *hearing, const char *flag, const pb_call *call, size_t *next)
@@ -130,6 +142,7 @@ static bool read_checker_arguments(pb_hearing *hearing, const pb_call *call, pb_
                              "INPUT ANSWER OUTPUT"},
     };
     const char *usage = rows[hearing->protocol].usage;
+    hearing->any_case = hearing->protocol == PB_PROTOCOL_KATTIS;
     size_t next = 1;
     for (size_t i = 0; i < PB_COUNT(rows->files); i++) {
         const char *file = take(call, &next);
@@ -172,6 +185,12 @@ bool pb_hearing_for_validate(pb_hearing *hearing, const pb_call *call, pb_contex
         return false;
     size_t next = 1;
     for (const char *argument; (argument = take(call, &next));) {
+        /* Some judges give the output validator's flags to every validator. */
+        if (hearing->protocol == PB_PROTOCOL_KATTIS &&
+            read_kattis_flag(hearing, argument, call, &next))
+            continue;
+        if (next > call->operands.count)
+            return refuse_argument(hearing, call, NULL, "< INPUT", ctx);
         if (hearing->protocol && (hearing->input || is_flag(argument)))
             return refuse_argument(hearing, call, argument, "< INPUT", ctx);
         hearing->input = argument;

@@ -13,6 +13,9 @@ typedef enum {
     PB_PROTOCOL_CMS
 } pb_protocol;
 
+/* In lower case, or NULL if there is no such protocol. */
+const char *pb_protocol_name(const char *given);
+
 /* Comes before the call is parsed: testlib would take the usual status of a wrong call for the
  * contestant's fault. */
 void pb_anticipate_protocol(char *const *arguments);
@@ -24,7 +27,7 @@ typedef struct {
     const char *input, *output;
     const char *answer;   /* the jury's, or NULL */
     const char *feedback; /* testlib's result file or Kattis' folder, or NULL */
-    bool as_xml, exact_spacing;
+    bool as_xml, any_case, exact_spacing;
 } pb_hearing;
 
 bool pb_hearing_for_check(pb_hearing *hearing, const pb_call *call, pb_context *ctx);

@@ -64,10 +64,7 @@ static bool check_has_value(const pb_engine *engine, const pb_query *query, pb_c
                        "a process with decisions has only a best or worst probability or "
                        "expectation: use max_prob, min_prob, max_expect or min_expect");
     if (!has_decisions(engine) && structure->may_never_end && query->statistic != PB_PROBABILITY)
-        return PB_FAIL(ctx, PB_NO_ANSWER,
-                       "the process may never end, so the %s does not exist; prob(true) is the "
-                       "probability that it ends",
-                       query->statistic == PB_VARIANCE ? "variance" : "expectation");
+        return PB_FAIL(ctx, PB_NO_ANSWER, PB_UNENDING_REFUSAL);
     return true;
 }
 
@@ -223,8 +220,8 @@ void pb_engine_describe(pb_text *out, const pb_engine *engine)
             "enclosures: a forward pass in multiprecision floats, with counted roundings",
         [PB_METHOD_BINARY64] = "floats: a forward pass in binary64",
         [PB_METHOD_ELIMINATION] = "cycles: sparse elimination without subtraction",
-        [PB_METHOD_VISITS] = "rewards: expected visits times amounts",
-        [PB_METHOD_LANES] = "rewards: moments carried along with the probability",
+        [PB_METHOD_VISITS] = "accumulators: expected visits times increments",
+        [PB_METHOD_LANES] = "accumulators: moments carried along with the probability",
         [PB_METHOD_EXACT_GAME] = "decisions: an optimal strategy in exact arithmetic",
         [PB_METHOD_ENCLOSED_GAME] = "decisions: an enclosure of the optimal value",
         [PB_METHOD_STRATEGY] = "decisions: residues and floats evaluate the optimal strategy",

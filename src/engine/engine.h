@@ -3,25 +3,18 @@
 #define PB_ENGINE_ENGINE_H
 
 #include "base/text.h"
-#include "chain/query.h"
-#include "number/source.h"
+#include "engine/layout.h"
+#include "engine/questions.h"
 
 typedef struct pb_engine pb_engine;
-
-/* What the graph alone tells. */
-typedef struct {
-    size_t components;     /* strongly connected */
-    size_t cycles;         /* components in which a run can return to a state */
-    size_t largest_cycle;  /* in states */
-    bool may_never_end;    /* some reachable state has no path to an ending or a discard */
-    bool always_discarded; /* every run is discarded with probability 1 */
-} pb_structure;
 
 /* Borrows the chain. */
 pb_engine *pb_engine_new(const pb_chain *chain, pb_context *ctx);
 void pb_engine_free(pb_engine *engine, pb_context *ctx);
 
 const pb_structure *pb_engine_structure(const pb_engine *engine);
+pb_layout *pb_engine_layout(pb_engine *engine);
+const pb_questions *pb_engine_questions(const pb_engine *engine);
 
 /* Copies the query, which becomes the next quantity of the engine's source, counting from 0. Fails
  * with PB_NO_ANSWER if it has no value; the message names no place, so that the caller can. */

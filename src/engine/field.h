@@ -24,6 +24,9 @@ typedef struct {
     /* Fails with PB_ZERO_DIVISOR on a residue that is not a unit. */
     bool (*invert)(void *numbers, size_t count, pb_field *field, pb_context *ctx);
 
+    /* For a field without `invert` and `multiply`: elimination then divides by its pivots. */
+    void (*divide)(void *quotient, const void *divisor, pb_field *field);
+
     /* Without rounding. A residue is read as an integer. */
     void (*read)(arf_t value, const void *number);
 

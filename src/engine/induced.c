@@ -61,7 +61,7 @@ static bool copy_state(pb_chain *chain, renaming *names, pb_state state, pb_cont
                        .edge_count = 1,
                        .first = taken,
                        .total = 1,
-                       .has_rewards = original->rewards.items[taken] != PB_NO_REWARD};
+                       .has_increments = original->updates.items[taken] != PB_NO_UPDATE};
         new_row = names->new_row + original->rows.count + taken;
     }
     if (!*new_row) {
@@ -99,9 +99,9 @@ bool pb_induced_init(pb_induced *induced, const pb_chain *chain, const pb_query 
                      const uint32_t *strategy, pb_context *ctx)
 {
     *induced = (pb_induced){.chain = {.weights = chain->weights,
-                                      .rewards = chain->rewards,
-                                      .first_gain = chain->first_gain,
-                                      .gains = chain->gains},
+                                      .updates = chain->updates,
+                                      .first_increment = chain->first_increment,
+                                      .increments = chain->increments},
                             .endings = PB_NEW(pb_state, query->ending_count, ctx),
                             .values = PB_NEW(fmpq, query->ending_count, ctx)};
     renaming names = {.original = chain,
@@ -122,11 +122,8 @@ bool pb_induced_init(pb_induced *induced, const pb_chain *chain, const pb_query 
 
 void pb_induced_clear(pb_induced *induced, pb_context *ctx)
 {
-    pb_free(induced->chain.row_of.items, ctx);
-    pb_free(induced->chain.first_edge.items, ctx);
-    pb_free(induced->chain.targets.items, ctx);
-    pb_free(induced->chain.rows.items, ctx);
-    pb_free(induced->endings, ctx);
-    pb_free(induced->values, ctx);
+    PB_FREE_EACH(ctx, induced->chain.row_of.items, induced->chain.first_edge.items,
+                 induced->chain.targets.items, induced->chain.rows.items, induced->endings,
+                 induced->values);
     *induced = (pb_induced){0};
 }

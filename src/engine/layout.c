@@ -42,6 +42,7 @@ static void find_structure(pb_layout *layout)
         size_t size = pb_layout_size(layout, c);
         if (size == 1 && layout->kind_of[c] == PB_KIND_SINGLE)
             continue;
+        pb_layout_prefetch(layout, c, PB_PREFETCH_STATES);
         layout->kind_of[c] = has_exit(layout, c) ? PB_FIRST_CLASS : PB_KIND_TRAP;
         structure->cycles++;
         structure->largest_cycle = PB_MAX(structure->largest_cycle, size);
@@ -55,7 +56,7 @@ static int64_t column_of(const pb_layout *layout, size_t component, pb_state sta
 {
     if (layout->components.component_of[state] != component)
         return OUTSIDE;
-    return layout->position[state] - layout->components.first[component];
+    return layout->position[state];
 }
 
 /* Of a state's row, what tells cycles apart: all of it, or only its length. */
@@ -141,8 +142,9 @@ static bool classify(pb_layout *layout, uint32_t component, class_table *classes
                      class_table *patterns, pb_context *ctx)
 {
     const pb_components *components = &layout->components;
+    pb_layout_prefetch(layout, component, PB_PREFETCH_STATES);
     for (uint32_t i = components->first[component]; i < components->first[component + 1]; i++)
-        layout->position[components->states[i]] = i;
+        layout->position[components->states[i]] = i - components->first[component];
     uint32_t new_kind = PB_FIRST_CLASS + (uint32_t)layout->classes.count;
     uint32_t kind = layout->kind_of[component] = find_alike(classes, layout, component, new_kind);
     if (kind != new_kind) {
@@ -190,37 +192,20 @@ void pb_layout_clear(pb_layout *layout, pb_context *ctx)
     pb_components_clear(&layout->components, ctx);
     for (size_t i = 0; i < layout->plans.count; i++)
         pb_plan_clear(layout->plans.items + i, ctx);
-    void *arrays[] = {layout->kind_of,       layout->position,    layout->classes.items,
-                      layout->plans.items,   layout->first.items, layout->columns.items,
-                      layout->weights.items, layout->totals.items};
-    for (size_t i = 0; i < PB_COUNT(arrays); i++)
-        pb_free(arrays[i], ctx);
+    pb_system_clear(&layout->system, ctx);
+    PB_FREE_EACH(ctx, layout->kind_of, layout->position, layout->classes.items,
+                 layout->plans.items);
     *layout = (pb_layout){0};
 }
 
-/* The integers are copied as words and stay the chain's. */
 bool pb_layout_system(pb_system *system, pb_layout *layout, uint32_t class_id, pb_context *ctx)
 {
-    size_t component = layout->classes.items[class_id].example;
-    size_t size = pb_layout_size(layout, component);
-    layout->columns.count = layout->weights.count = 0;
-    if (!PB_RESERVE(layout->first, size + 1, ctx) || !PB_RESERVE(layout->totals, size, ctx))
-        return false;
-    layout->first.items[0] = 0;
-    for (size_t i = 0; i < size; i++) {
-        pb_edges edges = pb_chain_edges(layout->chain, pb_layout_states(layout, component)[i]);
-        for (size_t k = 0; k < edges.count; k++) {
-            int64_t column = column_of(layout, component, edges.targets[k]);
-            if (column != OUTSIDE && (!PB_PUSH(layout->columns, (uint32_t)column, ctx) ||
-                                      !PB_PUSH(layout->weights, edges.weights[k], ctx)))
-                return false;
-        }
-        layout->first.items[i + 1] = layout->columns.count;
-        layout->totals.items[i] = edges.row->total;
-    }
-    *system = (pb_system){size, layout->first.items, layout->columns.items, layout->weights.items,
-                          layout->totals.items};
-    return true;
+    pb_system_clear(&layout->system, ctx);
+    bool ok =
+        pb_system_of_component(system, layout->chain, &layout->components,
+                               layout->classes.items[class_id].example, layout->position, ctx);
+    layout->system = *system;
+    return ok;
 }
 
 const pb_plan *pb_layout_plan(pb_layout *layout, uint32_t class_id, const pb_system *system,

@@ -51,7 +51,7 @@ bool pb_lifting_init(pb_lifting *lifting, const pb_system *system, const pb_plan
     fmpz_clear(sum);
     for (ulong prime = FIRST_PRIME; attempts-- > 0; prime = n_nextprime(prime, 1)) {
         lifting->field = pb_field_word_residues(prime);
-        if (pb_factors_init(&lifting->factors, system, plan, &lifting->field, ctx))
+        if (pb_factors_of_system(&lifting->factors, system, plan, &lifting->field, ctx))
             return true;
         pb_factors_clear(&lifting->factors, ctx);
         if (!pb_recover(ctx, PB_ZERO_DIVISOR))
@@ -126,7 +126,7 @@ static bool add_digits(expansion *e, pb_context *ctx)
         *(ulong *)pb_factors_entry(factors, i) = fmpz_fdiv_ui(e->residual + i, e->prime);
         limbs += fmpz_size(e->residual + i);
     }
-    pb_factors_solve(factors);
+    pb_factors_solve_transposed(factors);
     for (size_t i = 0; i < e->size; i++) {
         ulong digit = *(ulong *)pb_factors_entry(factors, i);
         digits[i] = digit > e->prime / 2 ? (slong)digit - (slong)e->prime : (slong)digit;

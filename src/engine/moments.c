@@ -7,24 +7,24 @@ bool pb_needs_lanes(const pb_query *query, const pb_chain *chain)
     return query->factor_count > 0 && (query->statistic == PB_VARIANCE || chain->has_discards);
 }
 
-static bool add_to(pb_place part, const pb_pass *pass, pb_place term, const fmpq *factor,
+static bool add_to(pb_address part, const pb_pass *pass, pb_address term, const fmpq *factor,
                    pb_context *ctx)
 {
-    return pass->ledger->methods->add(pass->ledger, part, term, factor, ctx) &&
-           pb_spend_gathered(&pass->ledger->steps, ctx);
+    return pass->store->methods->add(pass->store, part, term, factor, ctx) &&
+           pb_spend_gathered(&pass->store->steps, ctx);
 }
 
-static bool add_lane_to(pb_place part, const pb_pass *pass, pb_place slot, pb_lane lane,
+static bool add_lane_to(pb_address part, const pb_pass *pass, pb_address slot, pb_lane lane,
                         const fmpq *factor, pb_context *ctx)
 {
     return !pass->has_lane[lane] || add_to(part, pass, slot + pass->offset[lane], factor, ctx);
 }
 
-/* With the payoff v + G - L, its square has v^2 + 2vG - 2vL beyond what the lanes carry. */
+/* With the score v + G - L, its square has v^2 + 2vG - 2vL beyond what the lanes carry. */
 static bool add_ending(const pb_moments *moments, const pb_pass *pass, const pb_query *query,
                        size_t index, fmpq_t factor, pb_context *ctx)
 {
-    pb_place slot = pass->slot_of[query->endings[index]], parts = moments->parts;
+    pb_address slot = pass->slot_of[query->endings[index]], parts = moments->parts;
     if (query->statistic == PB_PROBABILITY)
         return add_to(parts + PB_FIRST_PLUS, pass, slot, NULL, ctx);
     const fmpq *value = query->values + index;
@@ -36,9 +36,9 @@ static bool add_ending(const pb_moments *moments, const pb_pass *pass, const pb_
         return true;
     fmpq_mul_2exp(factor, factor, 1);
     if (query->factor_count > 0 && (!add_lane_to(parts + PB_SECOND_PLUS + is_negative, pass, slot,
-                                                 PB_LANE_GAIN, factor, ctx) ||
+                                                 PB_LANE_PLUS, factor, ctx) ||
                                     !add_lane_to(parts + PB_SECOND_PLUS + !is_negative, pass, slot,
-                                                 PB_LANE_LOSS, factor, ctx)))
+                                                 PB_LANE_MINUS, factor, ctx)))
         return false;
     fmpq_mul(factor, value, value);
     return add_to(parts + PB_SECOND_PLUS, pass, slot, factor, ctx);
@@ -46,11 +46,11 @@ static bool add_ending(const pb_moments *moments, const pb_pass *pass, const pb_
 
 static bool add_lanes(const pb_moments *moments, const pb_pass *pass, pb_context *ctx)
 {
-    static const pb_lane lane_of[PB_PARTS] = {[PB_FIRST_PLUS] = PB_LANE_GAIN,
-                                              [PB_FIRST_MINUS] = PB_LANE_LOSS,
+    static const pb_lane lane_of[PB_PARTS] = {[PB_FIRST_PLUS] = PB_LANE_PLUS,
+                                              [PB_FIRST_MINUS] = PB_LANE_MINUS,
                                               [PB_SECOND_PLUS] = PB_LANE_SQUARES,
                                               [PB_SECOND_MINUS] = PB_LANE_CROSS};
-    for (pb_place part = 0; part < PB_PARTS; part++)
+    for (pb_address part = 0; part < PB_PARTS; part++)
         if (!add_lane_to(moments->parts + part, pass, pass->kept, lane_of[part], NULL, ctx))
             return false;
     return true;
@@ -60,11 +60,12 @@ static bool add_cells(const pb_moments *moments, const pb_pass *pass, const pb_q
                       fmpq_t factor, pb_context *ctx)
 {
     for (size_t i = 0; i < query->factor_count && query->cells[i] < pass->cell_count; i++) {
-        pb_place gain = pass->cells + 2 * query->cells[i], first = moments->parts + PB_FIRST_PLUS;
+        pb_address increment = pass->cells + 2 * query->cells[i],
+                   first = moments->parts + PB_FIRST_PLUS;
         bool is_negative = fmpq_sgn(query->factors + i) < 0;
         fmpq_abs(factor, query->factors + i);
-        if (!add_to(first + is_negative, pass, gain, factor, ctx) ||
-            !add_to(first + !is_negative, pass, gain + 1, factor, ctx))
+        if (!add_to(first + is_negative, pass, increment, factor, ctx) ||
+            !add_to(first + !is_negative, pass, increment + 1, factor, ctx))
             return false;
     }
     return true;
@@ -73,12 +74,13 @@ static bool add_cells(const pb_moments *moments, const pb_pass *pass, const pb_q
 bool pb_moments_measure(pb_moments *moments, pb_pass *pass, const pb_query *query, pb_context *ctx)
 {
     const pb_chain *chain = pass->layout->chain;
-    if (moments->parts == PB_NO_PLACE && !pb_pass_take_places(&moments->parts, pass, PB_PARTS, ctx))
+    if (moments->parts == PB_NO_ADDRESS &&
+        !pb_pass_take_addresses(&moments->parts, pass, PB_PARTS, ctx))
         return false;
-    moments->kept = chain->has_discards ? pass->kept : PB_NO_PLACE;
+    moments->kept = chain->has_discards ? pass->kept : PB_NO_ADDRESS;
     moments->is_variance = query->statistic == PB_VARIANCE;
-    for (pb_place part = 0; part < PB_PARTS; part++)
-        pass->ledger->methods->set_zero(pass->ledger, moments->parts + part);
+    for (pb_address part = 0; part < PB_PARTS; part++)
+        pass->store->methods->set_zero(pass->store, moments->parts + part);
     fmpq_t factor;
     fmpq_init(factor);
     bool ok = true;

@@ -4,13 +4,13 @@
 
 #include "engine/pass.h"
 
-/* Over the runs that end, the sum of probability times payoff is the first part less the second,
- * and that of probability times squared payoff is the third less the fourth. */
+/* Over the runs that end, the sum of probability times score is the first part less the second,
+ * and that of probability times squared score is the third less the fourth. */
 enum { PB_FIRST_PLUS, PB_FIRST_MINUS, PB_SECOND_PLUS, PB_SECOND_MINUS, PB_PARTS };
 
 typedef struct {
-    pb_place parts; /* the first of PB_PARTS places */
-    pb_place kept;  /* the probability of not being discarded; PB_NO_PLACE without discards */
+    pb_address parts; /* the first of PB_PARTS addresses */
+    pb_address kept;  /* the probability of not being discarded; PB_NO_ADDRESS without discards */
     bool is_variance;
 } pb_moments;
 

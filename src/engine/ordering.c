@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    pb_ordering *result;
+    pb_pivot_order *result;
     bool *eliminated;
     uint64_t *seen, stamp; /* by node: it is in the list last searched if this is the stamp */
 
@@ -194,7 +194,7 @@ static bool link_to_all(graph *g, uint32_t from, const uint32_t *targets, size_t
 
 static bool eliminate(graph *g, uint32_t node, pb_context *ctx)
 {
-    pb_ordering *result = g->result;
+    pb_pivot_order *result = g->result;
     pb_neighbours *before = &result->predecessors[node], *after = &result->successors[node];
     result->order[result->sparse_count++] = node;
     g->eliminated[node] = true;
@@ -235,12 +235,12 @@ static bool eliminate_while_sparse(graph *g, const pb_system *system, pb_context
     return pb_spend(ctx, g->steps);
 }
 
-bool pb_ordering_init(pb_ordering *ordering, const pb_system *system, pb_context *ctx)
+bool pb_pivot_order_init(pb_pivot_order *ordering, const pb_system *system, pb_context *ctx)
 {
     size_t size = system->size;
-    *ordering = (pb_ordering){.order = PB_NEW(uint32_t, size, ctx),
-                              .predecessors = PB_NEW(pb_neighbours, size, ctx),
-                              .successors = PB_NEW(pb_neighbours, size, ctx)};
+    *ordering = (pb_pivot_order){.order = PB_NEW(uint32_t, size, ctx),
+                                 .predecessors = PB_NEW(pb_neighbours, size, ctx),
+                                 .successors = PB_NEW(pb_neighbours, size, ctx)};
     graph g = {.result = ordering,
                .eliminated = PB_NEW(bool, size, ctx),
                .seen = PB_NEW(uint64_t, size, ctx),
@@ -250,20 +250,13 @@ bool pb_ordering_init(pb_ordering *ordering, const pb_system *system, pb_context
     bool ok = ordering->order && ordering->predecessors && ordering->successors && g.eliminated &&
               g.seen && g.heap && g.heap_index && g.is_hub &&
               eliminate_while_sparse(&g, system, ctx);
-    pb_free(g.eliminated, ctx);
-    pb_free(g.seen, ctx);
-    pb_free(g.heap, ctx);
-    pb_free(g.heap_index, ctx);
-    pb_free(g.is_hub, ctx);
-    pb_free(g.hub_edges, ctx);
+    PB_FREE_EACH(ctx, g.eliminated, g.seen, g.heap, g.heap_index, g.is_hub, g.hub_edges);
     return ok;
 }
 
-void pb_ordering_clear(pb_ordering *ordering, pb_context *ctx)
+void pb_pivot_order_clear(pb_pivot_order *ordering, pb_context *ctx)
 {
-    pb_free(ordering->order, ctx);
-    pb_free(ordering->predecessors, ctx);
-    pb_free(ordering->successors, ctx);
+    PB_FREE_EACH(ctx, ordering->order, ordering->predecessors, ordering->successors);
     pb_arena_clear(&ordering->arena, ctx);
-    *ordering = (pb_ordering){0};
+    *ordering = (pb_pivot_order){0};
 }

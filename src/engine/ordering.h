@@ -1,5 +1,5 @@
 /* Eliminates the nodes of a directed graph by Markowitz's rule: next comes the node with the least
- * product of predecessors and successors, and each of the former gains an edge to each of the
+ * product of predecessors and successors, and each of the former gets an edge to each of the
  * latter. Unlike an order for the symmetrised graph, this adds few edges to a nearly acyclic one.
  */
 #ifndef PB_ENGINE_ORDERING_H
@@ -21,10 +21,10 @@ typedef struct {
     size_t sparse_count;
     pb_neighbours *predecessors, *successors; /* by node */
     pb_arena arena;
-} pb_ordering;
+} pb_pivot_order;
 
 /* The ordering must be cleared even if this fails. */
-bool pb_ordering_init(pb_ordering *ordering, const pb_system *system, pb_context *ctx);
-void pb_ordering_clear(pb_ordering *ordering, pb_context *ctx);
+bool pb_pivot_order_init(pb_pivot_order *ordering, const pb_system *system, pb_context *ctx);
+void pb_pivot_order_clear(pb_pivot_order *ordering, pb_context *ctx);
 
 #endif

@@ -3,7 +3,7 @@
 #include "engine/ordering.h"
 
 /* The neighbours that a state has when it is eliminated. In the dense part, all later states. */
-static pb_neighbours neighbours_at(const pb_plan *plan, const pb_ordering *ordering,
+static pb_neighbours neighbours_at(const pb_plan *plan, const pb_pivot_order *ordering,
                                    const pb_neighbours *lists, size_t rank)
 {
     if (rank < ordering->sparse_count)
@@ -12,7 +12,7 @@ static pb_neighbours neighbours_at(const pb_plan *plan, const pb_ordering *order
                            .count = (uint32_t)(plan->size - rank - 1)};
 }
 
-static bool count_operations(pb_plan *plan, const pb_ordering *ordering, pb_context *ctx)
+static bool count_operations(pb_plan *plan, const pb_pivot_order *ordering, pb_context *ctx)
 {
     double products = 0, roundings = 0;
     for (size_t rank = 0; rank < plan->size; rank++) {
@@ -30,7 +30,7 @@ static bool count_operations(pb_plan *plan, const pb_ordering *ordering, pb_cont
     return pb_expect_work(ctx, products, "solving a cycle");
 }
 
-static bool fill_upper(pb_plan *plan, const pb_ordering *ordering, pb_context *ctx)
+static bool fill_upper(pb_plan *plan, const pb_pivot_order *ordering, pb_context *ctx)
 {
     size_t *first = plan->upper.first = PB_NEW(size_t, plan->size + 1, ctx);
     if (!first)
@@ -51,7 +51,7 @@ static bool fill_upper(pb_plan *plan, const pb_ordering *ordering, pb_context *c
 }
 
 /* The ordering has this triangle by columns. Each row is filled from its end. */
-static bool fill_lower(pb_plan *plan, const pb_ordering *ordering, pb_context *ctx)
+static bool fill_lower(pb_plan *plan, const pb_pivot_order *ordering, pb_context *ctx)
 {
     size_t *first = plan->lower.first = PB_NEW(size_t, plan->size + 1, ctx);
     if (!first)
@@ -79,25 +79,21 @@ bool pb_plan_init(pb_plan *plan, const pb_system *system, pb_context *ctx)
     *plan = (pb_plan){.size = system->size,
                       .state_at = PB_NEW(uint32_t, system->size, ctx),
                       .rank_of = PB_NEW(uint32_t, system->size, ctx)};
-    pb_ordering ordering;
-    bool ok = pb_ordering_init(&ordering, system, ctx) && plan->state_at && plan->rank_of;
+    pb_pivot_order ordering;
+    bool ok = pb_pivot_order_init(&ordering, system, ctx) && plan->state_at && plan->rank_of;
     for (uint32_t rank = 0; ok && rank < plan->size; rank++) {
         plan->state_at[rank] = ordering.order[rank];
         plan->rank_of[ordering.order[rank]] = rank;
     }
     ok = ok && count_operations(plan, &ordering, ctx) && fill_upper(plan, &ordering, ctx) &&
          fill_lower(plan, &ordering, ctx);
-    pb_ordering_clear(&ordering, ctx);
+    pb_pivot_order_clear(&ordering, ctx);
     return ok;
 }
 
 void pb_plan_clear(pb_plan *plan, pb_context *ctx)
 {
-    pb_free(plan->state_at, ctx);
-    pb_free(plan->rank_of, ctx);
-    pb_free(plan->lower.first, ctx);
-    pb_free(plan->lower.columns, ctx);
-    pb_free(plan->upper.first, ctx);
-    pb_free(plan->upper.columns, ctx);
+    PB_FREE_EACH(ctx, plan->state_at, plan->rank_of, plan->lower.first, plan->lower.columns,
+                 plan->upper.first, plan->upper.columns);
     *plan = (pb_plan){0};
 }

@@ -56,17 +56,17 @@ static bool have_equal_factors(const pb_query *one, const pb_query *other)
 static bool join_group(pb_questions *questions, pb_question *question, pb_context *ctx)
 {
     const pb_query *query = &question->query;
-    for (size_t i = 0; i < questions->leaders.count; i++) {
-        const pb_query **leader = questions->leaders.items + i;
-        if (have_equal_factors(*leader, query)) {
-            if (query->statistic == PB_VARIANCE && (*leader)->statistic != PB_VARIANCE)
-                *leader = query;
+    for (size_t i = 0; i < questions->examples.count; i++) {
+        const pb_query **example = questions->examples.items + i;
+        if (have_equal_factors(*example, query)) {
+            if (query->statistic == PB_VARIANCE && (*example)->statistic != PB_VARIANCE)
+                *example = query;
             question->group = i + 1;
             return true;
         }
     }
-    question->group = questions->leaders.count + 1;
-    return pb_spend(ctx, questions->leaders.count) && PB_PUSH(questions->leaders, query, ctx);
+    question->group = questions->examples.count + 1;
+    return pb_spend(ctx, questions->examples.count) && PB_PUSH(questions->examples, query, ctx);
 }
 
 bool pb_questions_add(pb_questions *questions, const pb_query *query, const pb_chain *chain,
@@ -94,7 +94,7 @@ void pb_questions_clear(pb_questions *questions, pb_context *ctx)
     for (size_t i = 0; i < questions->list.count; i++)
         clear_question(questions->list.items[i], ctx);
     pb_free(questions->list.items, ctx);
-    pb_free(questions->leaders.items, ctx);
+    pb_free(questions->examples.items, ctx);
     pb_arena_clear(&questions->arena, ctx);
     *questions = (pb_questions){0};
 }

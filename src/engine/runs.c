@@ -13,7 +13,7 @@ enum { GUARD_BITS = 40, WIDE_GUARD_BITS = 24 };
 typedef bool finish_fn(void *values, size_t index, pb_runs *runs, const pb_query *query,
                        pb_context *ctx);
 
-static void drop_pass(pb_run *run, pb_context *ctx)
+static void drop_pass(pb_engine_run *run, pb_context *ctx)
 {
     pb_pass_clear(&run->pass, ctx);
     run->moments = (pb_moments){0};
@@ -29,19 +29,19 @@ void pb_runs_clear(pb_runs *runs, pb_context *ctx)
 /* Any pass serves where there is nothing to follow. */
 static bool make_pass(pb_runs *runs, pb_run_kind kind, const pb_query *follow, pb_context *ctx)
 {
-    pb_run *run = runs->runs + kind;
-    if (run->pass.ledger && (!follow || follow == run->followed))
+    pb_engine_run *run = runs->runs + kind;
+    if (run->pass.store && (!follow || follow == run->followed))
         return true;
     drop_pass(run, ctx);
     run->field.underflowed = false;
-    pb_ledger *ledger = kind == PB_RUN_EXACT ? pb_exact_ledger_new(runs->layout, ctx)
-                                             : pb_field_ledger_new(runs->layout, &run->field, ctx);
-    if (!ledger || !pb_pass_run(&run->pass, runs->layout, ledger, follow, ctx))
+    pb_store *store = kind == PB_RUN_EXACT ? pb_store_new_exact(runs->layout, ctx)
+                                           : pb_store_new_field(runs->layout, &run->field, ctx);
+    if (!store || !pb_pass_run(&run->pass, runs->layout, store, follow, ctx))
         return false;
     run->followed = follow;
     run->underflowed = run->field.underflowed;
-    runs->used[PB_METHOD_INVERSE] |= ledger->used_inverse;
-    runs->used[PB_METHOD_LIFTING] |= ledger->used_lifting;
+    runs->used[PB_METHOD_INVERSE] |= store->used_inverse;
+    runs->used[PB_METHOD_LIFTING] |= store->used_lifting;
     runs->used[PB_METHOD_ELIMINATION] |= kind != PB_RUN_EXACT && runs->layout->classes.count > 0;
     return true;
 }
@@ -61,10 +61,10 @@ static int compare_requests(const void *left, const void *right)
 
 static bool measure(pb_runs *runs, pb_run_kind kind, const pb_question *question, pb_context *ctx)
 {
-    pb_run *run = runs->runs + kind;
-    bool has_group = question->group != PB_NO_GROUP;
+    pb_engine_run *run = runs->runs + kind;
+    bool has_group = question->group != PB_UNGROUPED;
     if (!make_pass(runs, kind,
-                   has_group ? runs->questions->leaders.items[question->group - 1] : NULL, ctx))
+                   has_group ? runs->questions->examples.items[question->group - 1] : NULL, ctx))
         return false;
     runs->used[has_group ? PB_METHOD_LANES : PB_METHOD_VISITS] |= question->query.factor_count > 0;
     run->field.underflowed = run->underflowed;
@@ -97,8 +97,8 @@ static bool finish_exact(void *values, size_t index, pb_runs *runs, const pb_que
                          pb_context *ctx)
 {
     (void)query;
-    const pb_run *run = runs->runs + PB_RUN_EXACT;
-    return pb_statistic_exact((fmpq *)values + index, &run->moments, run->pass.ledger, ctx);
+    const pb_engine_run *run = runs->runs + PB_RUN_EXACT;
+    return pb_statistic_exact((fmpq *)values + index, &run->moments, run->pass.store, ctx);
 }
 
 bool pb_runs_exact(fmpq *values, pb_runs *runs, size_t first, size_t count, pb_context *ctx)
@@ -111,15 +111,15 @@ static bool finish_residue(void *values, size_t index, pb_runs *runs, const pb_q
                            pb_context *ctx)
 {
     (void)query;
-    const pb_run *run = runs->runs + PB_RUN_RESIDUES;
-    return pb_statistic_residue((fmpz *)values + index, &run->moments, run->pass.ledger,
+    const pb_engine_run *run = runs->runs + PB_RUN_RESIDUES;
+    return pb_statistic_residue((fmpz *)values + index, &run->moments, run->pass.store,
                                 runs->modulus, ctx);
 }
 
 bool pb_runs_residues(fmpz *values, pb_runs *runs, size_t first, size_t count, const fmpz_t modulus,
                       pb_context *ctx)
 {
-    pb_run *run = runs->runs + PB_RUN_RESIDUES;
+    pb_engine_run *run = runs->runs + PB_RUN_RESIDUES;
     if (!fmpz_equal(runs->modulus, modulus)) {
         drop_pass(run, ctx);
         fmpz_set(runs->modulus, modulus);
@@ -133,8 +133,8 @@ static bool finish_enclosure(void *values, size_t index, pb_runs *runs, const pb
                              pb_context *ctx)
 {
     (void)query;
-    const pb_run *run = runs->runs + PB_RUN_ENCLOSURES;
-    pb_statistic_enclose((arb_ptr)values + index, &run->moments, run->pass.ledger,
+    const pb_engine_run *run = runs->runs + PB_RUN_ENCLOSURES;
+    pb_statistic_enclose((arb_ptr)values + index, &run->moments, run->pass.store,
                          run->field.precision);
     return pb_spend(ctx, 16 * run->field.steps);
 }
@@ -142,10 +142,10 @@ static bool finish_enclosure(void *values, size_t index, pb_runs *runs, const pb
 bool pb_runs_enclosures(arb_ptr values, pb_runs *runs, size_t first, size_t count, slong bits,
                         pb_context *ctx)
 {
-    pb_run *run = runs->runs + PB_RUN_ENCLOSURES;
+    pb_engine_run *run = runs->runs + PB_RUN_ENCLOSURES;
     bool is_wide = bits + WIDE_GUARD_BITS <= PB_WIDE_PRECISION;
     pb_field field = is_wide ? pb_field_wide() : pb_field_multiprecision(bits + GUARD_BITS);
-    if (!run->pass.ledger || field.precision > run->field.precision) {
+    if (!run->pass.store || field.precision > run->field.precision) {
         drop_pass(run, ctx);
         run->field = field;
         runs->used[is_wide ? PB_METHOD_WIDE : PB_METHOD_MULTIPRECISION] = true;
@@ -167,13 +167,13 @@ static bool finish_float(void *values, size_t index, pb_runs *runs, const pb_que
                          pb_context *ctx)
 {
     (void)ctx;
-    pb_run *run = runs->runs + PB_RUN_FLOATS;
+    pb_engine_run *run = runs->runs + PB_RUN_FLOATS;
     const pb_layout *layout = runs->layout;
     bool is_countable = query->statistic == PB_PROBABILITY && layout->classes.count == 0;
     if (run->field.underflowed && is_countable && runs->underflows == 0)
         runs->underflows = weighted_underflows(layout->chain);
     pb_float *value = (pb_float *)values + index;
-    *value = pb_statistic_float(&run->moments, run->pass.ledger,
+    *value = pb_statistic_float(&run->moments, run->pass.store,
                                 run->field.underflowed && is_countable ? runs->underflows : 0);
     if (run->field.underflowed && !is_countable)
         value->bound = INFINITY;

@@ -34,17 +34,17 @@ typedef enum {
 
 typedef struct {
     pb_field field; /* unused for fractions */
-    pb_pass pass;   /* without a ledger if there is none */
+    pb_pass pass;   /* without a store if there is none */
     const pb_query *followed;
     pb_moments moments;
     bool underflowed; /* in the pass */
-} pb_run;
+} pb_engine_run;
 
 /* All zeros but for the first two, which it borrows, is a start. It must not be moved. */
 typedef struct {
     pb_layout *layout;
     const pb_questions *questions;
-    pb_run runs[PB_RUNS];
+    pb_engine_run runs[PB_RUNS];
     fmpz_t modulus;
     double underflows; /* a bound for any float run of the chain, or 0 until one underflows */
     bool used[PB_METHODS];

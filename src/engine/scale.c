@@ -16,9 +16,9 @@ typedef struct {
     mp_limb_t limbs[];
 } number;
 
-static inline number *number_at(const pb_scale *scale, size_t place)
+static inline number *number_at(const pb_scale *scale, size_t address)
 {
-    return (number *)(scale->pool + place * (scale->width + 1));
+    return (number *)(scale->pool + address * (scale->width + 1));
 }
 
 pb_scale pb_scale_empty(uint64_t *steps)
@@ -32,9 +32,7 @@ void pb_scale_clear(pb_scale *scale, pb_context *ctx)
         fmpz_clear(scale->growths.items + i);
     for (size_t i = 0; i < PB_SCALE_MEMOS; i++)
         fmpz_clear(&scale->ratios[i].ratio);
-    pb_free(scale->growths.items, ctx);
-    pb_free(scale->scratch.items, ctx);
-    pb_free(scale->pool, ctx);
+    PB_FREE_EACH(ctx, scale->growths.items, scale->scratch.items, scale->pool);
     *scale = pb_scale_empty(scale->steps);
 }
 
@@ -66,9 +64,9 @@ static bool widen(pb_scale *scale, size_t limbs, pb_context *ctx)
         return PB_FAIL(ctx, PB_LIMIT_SIZE, "%s needs numbers that are too long for GMP", TASK);
     if (!resize_pool(scale, scale->count, width, ctx))
         return false;
-    for (size_t place = scale->count; place-- > 0;) {
-        const number *old = number_at(scale, place);
-        memmove(scale->pool + place * (width + 1), old, (old->size + 1) * sizeof(mp_limb_t));
+    for (size_t address = scale->count; address-- > 0;) {
+        const number *old = number_at(scale, address);
+        memmove(scale->pool + address * (width + 1), old, (old->size + 1) * sizeof(mp_limb_t));
     }
     *scale->steps += scale->count * (1 + scale->width / 4);
     scale->width = width;
@@ -80,25 +78,25 @@ static inline bool make_room(pb_scale *scale, size_t limbs, pb_context *ctx)
     return limbs <= scale->width || widen(scale, limbs, ctx);
 }
 
-static inline bool append_carry(pb_scale *scale, uint32_t place, mp_limb_t carry, pb_context *ctx)
+static inline bool append_carry(pb_scale *scale, uint32_t address, mp_limb_t carry, pb_context *ctx)
 {
     if (!carry)
         return true;
-    if (!make_room(scale, number_at(scale, place)->size + 1, ctx))
+    if (!make_room(scale, number_at(scale, address)->size + 1, ctx))
         return false;
-    number *longer = number_at(scale, place);
+    number *longer = number_at(scale, address);
     longer->limbs[longer->size++] = carry;
     return true;
 }
 
-void pb_scale_set_zero(pb_scale *scale, uint32_t place)
+void pb_scale_set_zero(pb_scale *scale, uint32_t address)
 {
-    number_at(scale, place)->size = 0;
+    number_at(scale, address)->size = 0;
 }
 
-void pb_scale_set_one(pb_scale *scale, uint32_t place)
+void pb_scale_set_one(pb_scale *scale, uint32_t address)
 {
-    number *one = number_at(scale, place);
+    number *one = number_at(scale, address);
     *one = (number){.size = 1, .epoch = 0};
     one->limbs[0] = 1;
 }
@@ -112,9 +110,9 @@ void pb_scale_move(pb_scale *scale, uint32_t to, uint32_t from)
 
 /* Leaves a non-zero number times a factor of more than a word in the scratch space. Returns the
  * product's size, or 0 on failure. */
-static size_t long_product(pb_scale *scale, uint32_t place, const fmpz_t factor, pb_context *ctx)
+static size_t long_product(pb_scale *scale, uint32_t address, const fmpz_t factor, pb_context *ctx)
 {
-    const number *term = number_at(scale, place);
+    const number *term = number_at(scale, address);
     const mp_limb_t *limbs = mpz_limbs_read(COEFF_TO_PTR(*factor));
     mp_size_t size = (mp_size_t)fmpz_size(factor);
     size_t total = term->size + (size_t)size;
@@ -128,18 +126,18 @@ static size_t long_product(pb_scale *scale, uint32_t place, const fmpz_t factor,
     return total - (scale->scratch.items[total - 1] == 0);
 }
 
-static bool multiply(pb_scale *scale, uint32_t place, const fmpz_t factor, pb_context *ctx)
+static bool multiply(pb_scale *scale, uint32_t address, const fmpz_t factor, pb_context *ctx)
 {
     if (!COEFF_IS_MPZ(*factor)) {
-        number *product = number_at(scale, place);
+        number *product = number_at(scale, address);
         *scale->steps += 1 + product->size / 4;
         mp_limb_t carry = mpn_mul_1(product->limbs, product->limbs, product->size, *factor);
-        return append_carry(scale, place, carry, ctx);
+        return append_carry(scale, address, carry, ctx);
     }
-    size_t size = long_product(scale, place, factor, ctx);
+    size_t size = long_product(scale, address, factor, ctx);
     if (!size || !make_room(scale, size, ctx))
         return false;
-    number *product = number_at(scale, place);
+    number *product = number_at(scale, address);
     mpn_copyi(product->limbs, scale->scratch.items, (mp_size_t)size);
     product->size = (uint32_t)size;
     return true;
@@ -182,13 +180,13 @@ static const fmpz *ratio_between(pb_scale *scale, uint32_t from, uint32_t to)
     return &memo->ratio;
 }
 
-static inline bool catch_up(pb_scale *scale, uint32_t place, size_t epoch, pb_context *ctx)
+static inline bool catch_up(pb_scale *scale, uint32_t address, size_t epoch, pb_context *ctx)
 {
-    number *value = number_at(scale, place);
+    number *value = number_at(scale, address);
     uint32_t from = value->epoch;
     value->epoch = (uint32_t)epoch;
     return from == epoch || value->size == 0 ||
-           multiply(scale, place, ratio_between(scale, from, (uint32_t)epoch), ctx);
+           multiply(scale, address, ratio_between(scale, from, (uint32_t)epoch), ctx);
 }
 
 /* Adds limbs * weight to a number that has room for `size` limbs, and returns the carry. */
@@ -287,9 +285,11 @@ static mp_limb_t divide_by_cofactor(mp_limb_t *limbs, size_t size, mp_limb_t cof
 {
     mp_limb_t carried = 0;
     for (size_t i = 0; i < size; i++) {
-        pb_uint128 product = (pb_uint128)limbs[i] * cofactor;
-        limbs[i] = carried - (mp_limb_t)product;
-        carried = limbs[i] - (mp_limb_t)(product >> FLINT_BITS) - (carried < (mp_limb_t)product);
+        mp_limb_t high, low;
+        umul_ppmm(high, low, limbs[i], cofactor);
+        sub_ddmmss(high, low, 0, carried, high, low);
+        limbs[i] = low;
+        carried = low + high;
     }
     return carried;
 }
@@ -331,21 +331,22 @@ static void anticipate(fmpz_t growth, pb_scale *scale)
     if (COEFF_IS_MPZ(*growth))
         return;
     ulong lacking = (ulong)*growth;
-    pb_scale_habit *habit = scale->habits + lacking % PB_SCALE_MEMOS;
-    if (habit->lacking != lacking)
-        *habit = (pb_scale_habit){.lacking = lacking, .growth = 1};
-    if (habit->growth <= COEFF_MAX / lacking)
-        habit->growth *= lacking;
-    fmpz_set_ui(growth, habit->growth);
+    pb_scale_shortfall *shortfall = scale->shortfalls + lacking % PB_SCALE_MEMOS;
+    if (shortfall->lacking != lacking)
+        *shortfall = (pb_scale_shortfall){.lacking = lacking, .growth = 1};
+    if (shortfall->growth <= COEFF_MAX / lacking)
+        shortfall->growth *= lacking;
+    fmpz_set_ui(growth, shortfall->growth);
 }
 
-static bool divide_generally(pb_scale *scale, uint32_t place, const fmpz_t divisor, pb_context *ctx)
+static bool divide_generally(pb_scale *scale, uint32_t address, const fmpz_t divisor,
+                             pb_context *ctx)
 {
     fmpz_t numerator, quotient, growth;
     fmpz_init(numerator);
     fmpz_init(quotient);
     fmpz_init(growth);
-    bool ok = pb_scale_get_numerator(numerator, scale, place, ctx);
+    bool ok = pb_scale_get_numerator(numerator, scale, address, ctx);
     *scale->steps += 16 + 4 * pb_product_steps(fmpz_size(numerator), fmpz_size(divisor));
     fmpz_tdiv_qr(quotient, growth, numerator, divisor);
     if (!fmpz_is_zero(growth)) {
@@ -357,7 +358,7 @@ static bool divide_generally(pb_scale *scale, uint32_t place, const fmpz_t divis
         fmpz_divexact(quotient, numerator, divisor);
         ok = ok && pb_scale_grow(scale, growth, ctx);
     }
-    ok = ok && pb_scale_set_numerator(scale, place, quotient, ctx) &&
+    ok = ok && pb_scale_set_numerator(scale, address, quotient, ctx) &&
          pb_spend_gathered(scale->steps, ctx);
     fmpz_clear(numerator);
     fmpz_clear(quotient);
@@ -366,22 +367,22 @@ static bool divide_generally(pb_scale *scale, uint32_t place, const fmpz_t divis
 }
 
 /* A number stays as short as it can: it tries its own epoch and the next before the present one. */
-bool pb_scale_divide(pb_scale *scale, uint32_t place, const fmpz_t divisor, pb_context *ctx)
+bool pb_scale_divide(pb_scale *scale, uint32_t address, const fmpz_t divisor, pb_context *ctx)
 {
-    if (number_at(scale, place)->size == 0 || fmpz_is_one(divisor))
+    if (number_at(scale, address)->size == 0 || fmpz_is_one(divisor))
         return true;
     size_t present = scale->growths.count;
     for (unsigned attempt = 0; !COEFF_IS_MPZ(*divisor); attempt++) {
-        number *value = number_at(scale, place);
+        number *value = number_at(scale, address);
         *scale->steps += 2 + value->size;
         if (divide_by_word(value, *divisor))
             return true;
         if (value->epoch == present)
             break;
-        if (!catch_up(scale, place, attempt == 0 ? value->epoch + 1 : present, ctx))
+        if (!catch_up(scale, address, attempt == 0 ? value->epoch + 1 : present, ctx))
             return false;
     }
-    return divide_generally(scale, place, divisor, ctx);
+    return divide_generally(scale, address, divisor, ctx);
 }
 
 bool pb_scale_grow(pb_scale *scale, const fmpz_t factor, pb_context *ctx)
@@ -406,30 +407,30 @@ static void get_integer(fmpz_t integer, const number *value)
         fmpz_zero(integer);
 }
 
-bool pb_scale_get_numerator(fmpz_t numerator, pb_scale *scale, uint32_t place, pb_context *ctx)
+bool pb_scale_get_numerator(fmpz_t numerator, pb_scale *scale, uint32_t address, pb_context *ctx)
 {
-    if (!catch_up(scale, place, scale->growths.count, ctx))
+    if (!catch_up(scale, address, scale->growths.count, ctx))
         return false;
-    get_integer(numerator, number_at(scale, place));
+    get_integer(numerator, number_at(scale, address));
     return true;
 }
 
-bool pb_scale_set_numerator(pb_scale *scale, uint32_t place, const fmpz_t numerator,
+bool pb_scale_set_numerator(pb_scale *scale, uint32_t address, const fmpz_t numerator,
                             pb_context *ctx)
 {
     size_t size = fmpz_size(numerator);
     if (!make_room(scale, size, ctx))
         return false;
-    number *value = number_at(scale, place);
+    number *value = number_at(scale, address);
     *value = (number){.size = (uint32_t)size, .epoch = (uint32_t)scale->growths.count};
     if (size)
         fmpz_get_ui_array(value->limbs, (slong)size, numerator);
     return true;
 }
 
-bool pb_scale_get_fraction(fmpq_t value, pb_scale *scale, uint32_t place, pb_context *ctx)
+bool pb_scale_get_fraction(fmpq_t value, pb_scale *scale, uint32_t address, pb_context *ctx)
 {
-    const number *source = number_at(scale, place);
+    const number *source = number_at(scale, address);
     if (source->size == 0) {
         fmpq_zero(value);
         return true;

@@ -19,7 +19,7 @@ typedef struct {
 /* A factor that the denominator lacked, and the power of it by which it last grew. */
 typedef struct {
     ulong lacking, growth;
-} pb_scale_habit;
+} pb_scale_shortfall;
 
 typedef struct {
     mp_limb_t *pool; /* each number is a header and `width` limbs */
@@ -30,7 +30,7 @@ typedef struct {
     size_t denominator_bits;
 
     pb_scale_ratio ratios[PB_SCALE_MEMOS];
-    pb_scale_habit habits[PB_SCALE_MEMOS];
+    pb_scale_shortfall shortfalls[PB_SCALE_MEMOS];
 
     uint64_t *steps; /* where the work is counted */
 } pb_scale;
@@ -42,8 +42,8 @@ void pb_scale_clear(pb_scale *scale, pb_context *ctx);
 /* Makes the numbers below `count` exist. A new one is 0. */
 bool pb_scale_extend(pb_scale *scale, size_t count, pb_context *ctx);
 
-void pb_scale_set_zero(pb_scale *scale, uint32_t place);
-void pb_scale_set_one(pb_scale *scale, uint32_t place);
+void pb_scale_set_zero(pb_scale *scale, uint32_t address);
+void pb_scale_set_one(pb_scale *scale, uint32_t address);
 
 /* `from` becomes 0. */
 void pb_scale_move(pb_scale *scale, uint32_t to, uint32_t from);
@@ -53,17 +53,17 @@ bool pb_scale_spread(pb_scale *scale, const uint32_t *sums, uint32_t term, const
                      size_t count, pb_context *ctx);
 
 /* The divisor is positive. */
-bool pb_scale_divide(pb_scale *scale, uint32_t place, const fmpz_t divisor, pb_context *ctx);
+bool pb_scale_divide(pb_scale *scale, uint32_t address, const fmpz_t divisor, pb_context *ctx);
 
 /* Multiplies the denominator by a positive factor. No number's value changes. */
 bool pb_scale_grow(pb_scale *scale, const fmpz_t factor, pb_context *ctx);
 
 /* Numerators over the present denominator. */
-bool pb_scale_get_numerator(fmpz_t numerator, pb_scale *scale, uint32_t place, pb_context *ctx);
-bool pb_scale_set_numerator(pb_scale *scale, uint32_t place, const fmpz_t numerator,
+bool pb_scale_get_numerator(fmpz_t numerator, pb_scale *scale, uint32_t address, pb_context *ctx);
+bool pb_scale_set_numerator(pb_scale *scale, uint32_t address, const fmpz_t numerator,
                             pb_context *ctx);
 
 /* In lowest terms. */
-bool pb_scale_get_fraction(fmpq_t value, pb_scale *scale, uint32_t place, pb_context *ctx);
+bool pb_scale_get_fraction(fmpq_t value, pb_scale *scale, uint32_t address, pb_context *ctx);
 
 #endif

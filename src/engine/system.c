@@ -1,82 +1,48 @@
 #include "engine/system.h"
 
-#include "engine/dense.h"
-#include "engine/lifting.h"
+/* One block holds the four arrays, since a chain may have a great many tiny cycles. */
+bool pb_system_init(pb_system *system, size_t rows, size_t entries, pb_context *ctx)
+{
+    _Static_assert(sizeof(size_t) == sizeof(fmpz), "the arrays are counted in words");
+    size_t *first = PB_NEW(size_t, 2 * rows + 2 + entries + entries / 2, ctx);
+    *system = (pb_system){.first = first};
+    if (!first)
+        return false;
+    system->totals = (fmpz *)(first + rows + 1);
+    system->weights = system->totals + rows;
+    system->columns = (uint32_t *)(system->weights + entries);
+    return true;
+}
+
+void pb_system_clear(pb_system *system, pb_context *ctx)
+{
+    pb_free(system->first, ctx);
+    *system = (pb_system){0};
+}
+
+bool pb_system_of_component(pb_system *system, const pb_chain *chain,
+                            const pb_components *components, size_t component,
+                            const uint32_t *position, pb_context *ctx)
+{
+    const pb_state *states;
+    size_t size = pb_component_members(&states, components, component), entries = 0;
+    for (size_t i = 0; i < size; i++)
+        entries += pb_chain_row(chain, states[i])->edge_count;
+    if (!pb_system_init(system, size, entries, ctx))
+        return false;
+    for (size_t i = 0; i < size; i++) {
+        pb_edges edges = pb_chain_edges(chain, states[i]);
+        pb_system_add_row(system, &edges.row->total);
+        for (size_t k = 0; k < edges.count; k++)
+            if (components->component_of[edges.targets[k]] == component)
+                pb_system_add_entry(system, position[edges.targets[k]], edges.weights + k);
+    }
+    return true;
+}
 
 void pb_integers_free(fmpz *integers, size_t count, pb_context *ctx)
 {
     if (integers)
         _fmpz_vec_zero(integers, (slong)count);
     pb_free(integers, ctx);
-}
-
-static bool solve_densely(fmpz *numerators, fmpz_t denominator, const pb_system *system,
-                          bool transposed, const fmpz *right, pb_context *ctx)
-{
-    slong size = (slong)system->size;
-    fmpz_mat_t known, unknown;
-    fmpz_mat_init(known, size, 1);
-    fmpz_mat_init(unknown, size, 1);
-    for (slong i = 0; i < size; i++)
-        fmpz_set(fmpz_mat_entry(known, i, 0), right + i);
-    bool ok = pb_dense_solve(unknown, denominator, system, transposed, known, ctx);
-    for (slong i = 0; i < size; i++)
-        fmpz_swap(numerators + i, fmpz_mat_entry(unknown, i, 0));
-    fmpz_mat_clear(known);
-    fmpz_mat_clear(unknown);
-    return ok;
-}
-
-static bool lift_transposed(fmpz *numerators, fmpz_t denominator, const pb_system *system,
-                            const fmpz *right, pb_context *ctx)
-{
-    pb_plan plan;
-    pb_lifting lifting = {0};
-    bool ok = pb_plan_init(&plan, system, ctx) && pb_lifting_init(&lifting, system, &plan, ctx) &&
-              pb_lifting_solve(numerators, denominator, &lifting, system, right, ctx);
-    pb_lifting_clear(&lifting, ctx);
-    pb_plan_clear(&plan, ctx);
-    return ok;
-}
-
-/* Fills `first`, which is all 0, and the other two. The weights stay the system's. */
-static void transpose(size_t *first, uint32_t *columns, fmpz *weights, const pb_system *system)
-{
-    for (size_t k = system->first[0]; k < system->first[system->size]; k++)
-        first[system->columns[k]]++;
-    for (size_t i = 0; i < system->size; i++)
-        first[i + 1] += first[i];
-    for (size_t i = system->size; i-- > 0;) {
-        for (size_t k = system->first[i]; k < system->first[i + 1]; k++) {
-            size_t index = --first[system->columns[k]];
-            columns[index] = (uint32_t)i;
-            weights[index] = system->weights[k];
-        }
-    }
-}
-
-static bool lift(fmpz *numerators, fmpz_t denominator, const pb_system *system, const fmpz *right,
-                 pb_context *ctx)
-{
-    size_t *first = PB_NEW(size_t, system->size + 1, ctx);
-    uint32_t *columns = PB_NEW(uint32_t, system->first[system->size], ctx);
-    fmpz *weights = PB_NEW(fmpz, system->first[system->size], ctx);
-    bool ok = first && columns && weights;
-    if (ok) {
-        transpose(first, columns, weights, system);
-        pb_system transposed = {system->size, first, columns, weights, system->totals};
-        ok = lift_transposed(numerators, denominator, &transposed, right, ctx);
-    }
-    pb_free(first, ctx);
-    pb_free(columns, ctx);
-    pb_free(weights, ctx);
-    return ok;
-}
-
-bool pb_system_solve_exact(fmpz *numerators, fmpz_t denominator, const pb_system *system,
-                           bool transposed, const fmpz *right, pb_context *ctx)
-{
-    if (system->size <= PB_TINY_SYSTEM)
-        return solve_densely(numerators, denominator, system, transposed, right, ctx);
-    return (transposed ? lift_transposed : lift)(numerators, denominator, system, right, ctx);
 }

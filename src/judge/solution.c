@@ -10,19 +10,19 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "judge/keeper.h"
+#include "judge/watchdog.h"
 
 enum { CHUNK_BYTES = 1 << 16, KEPT_ERROR_BYTES = 4096, COMMAND_WIDTH = 80 };
 static const double CANCELLATION_SECONDS = 0.1;
 
-/* The keeper's ends come first, in the order of the standard streams. */
-enum { INPUT, OUTPUT_END, ERRORS_END, KEEPER_END, OUTPUT, ERRORS, LINE, DESCRIPTORS };
+/* The watchdog's ends come first, in the order of the standard streams. */
+enum { INPUT, OUTPUT_END, ERRORS_END, WATCHDOG_END, OUTPUT, ERRORS, LINE, DESCRIPTORS };
 
-/* The pipes serve every run: when the keeper replies, nobody is left to write to them. */
+/* The pipes serve every run: when the watchdog replies, nobody is left to write to them. */
 struct pb_solution {
     pb_solution_options options;
     int descriptors[DESCRIPTORS];
-    pid_t keeper;
+    pid_t watchdog;
 };
 
 static bool refuse(const pb_solution *solution, const char *reason, pb_context *ctx)
@@ -77,7 +77,7 @@ static bool open_descriptors(int *d)
            keep_pair(&d[OUTPUT], &d[OUTPUT_END], pair) && pipe(pair) == 0 &&
            keep_pair(&d[ERRORS], &d[ERRORS_END], pair) &&
            socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0 &&
-           keep_pair(&d[LINE], &d[KEEPER_END], pair) &&
+           keep_pair(&d[LINE], &d[WATCHDOG_END], pair) &&
            fcntl(d[OUTPUT], F_SETFL, O_NONBLOCK) == 0 && fcntl(d[ERRORS], F_SETFL, O_NONBLOCK) == 0;
 }
 
@@ -90,18 +90,18 @@ pb_solution *pb_solution_open(const pb_solution_options *options, pb_context *ct
     int *d = solution->descriptors;
     for (int i = 0; i < DESCRIPTORS; i++)
         d[i] = -1;
-    solution->keeper = open_descriptors(d) ? fork() : -1;
-    if (solution->keeper == 0) {
+    solution->watchdog = open_descriptors(d) ? fork() : -1;
+    if (solution->watchdog == 0) {
         close(d[LINE]);
-        pb_keep(options->command, d, d[KEEPER_END]);
+        pb_watchdog_run(options->command, d, d[WATCHDOG_END]);
     }
-    if (solution->keeper < 0) {
+    if (solution->watchdog < 0) {
         refuse(solution, strerror(errno), ctx);
         pb_solution_close(solution, ctx);
         return NULL;
     }
-    close(d[KEEPER_END]);
-    d[KEEPER_END] = -1;
+    close(d[WATCHDOG_END]);
+    d[WATCHDOG_END] = -1;
     return solution;
 }
 
@@ -109,9 +109,9 @@ void pb_solution_close(pb_solution *solution, pb_context *ctx)
 {
     if (!solution)
         return;
-    /* Closing would not do: a later solution's keeper has a copy of the line. */
-    if (solution->keeper > 0 && shutdown(solution->descriptors[LINE], SHUT_WR) == 0)
-        while (waitpid(solution->keeper, NULL, 0) < 0 && errno == EINTR)
+    /* Closing would not do: a later solution's watchdog has a copy of the line. */
+    if (solution->watchdog > 0 && shutdown(solution->descriptors[LINE], SHUT_WR) == 0)
+        while (waitpid(solution->watchdog, NULL, 0) < 0 && errno == EINTR)
             continue;
     for (int i = 0; i < DESCRIPTORS; i++)
         if (solution->descriptors[i] >= 0)
@@ -156,17 +156,17 @@ static bool collect(pb_solution_run *run, const pb_solution *solution, int strea
     }
     size_t room = solution->options.output_bytes - run->output.length;
     pb_text_append(&run->output, chunk, PB_MIN((size_t)count, room));
-    if ((size_t)count > room && run->ending == PB_RUN_FINISHED)
-        run->ending = PB_RUN_TOO_LONG;
+    if ((size_t)count > room && run->ending == PB_SOLUTION_FINISHED)
+        run->ending = PB_SOLUTION_TOO_LONG;
     return true;
 }
 
-/* Collects what the run writes until the keeper replies or the run must be stopped. */
+/* Collects what the run writes until the watchdog replies or the run must be stopped. */
 static bool watch(pb_solution_run *run, const pb_solution *solution, pb_context *ctx)
 {
     const int *d = solution->descriptors;
     double started = pb_elapsed_seconds(ctx);
-    while (run->ending == PB_RUN_FINISHED && pb_spend(ctx, 0)) {
+    while (run->ending == PB_SOLUTION_FINISHED && pb_spend(ctx, 0)) {
         struct pollfd streams[] = {{.fd = d[OUTPUT], .events = POLLIN},
                                    {.fd = d[ERRORS], .events = POLLIN},
                                    {.fd = d[LINE], .events = POLLIN}};
@@ -179,12 +179,12 @@ static bool watch(pb_solution_run *run, const pb_solution *solution, pb_context 
             if (streams[i].revents)
                 collect(run, solution, OUTPUT + i);
         if (run->seconds > solution->options.seconds)
-            run->ending = PB_RUN_TOO_SLOW;
+            run->ending = PB_SOLUTION_TOO_SLOW;
     }
     return false;
 }
 
-static bool receive(pb_keeper_reply *reply, const pb_solution *solution)
+static bool receive(pb_watchdog_reply *reply, const pb_solution *solution)
 {
     ssize_t count;
     do
@@ -200,19 +200,19 @@ bool pb_solution_execute(pb_solution_run *run, pb_solution *solution, pb_input i
     pb_text_truncate(&run->output, 0);
     pb_text_truncate(&run->errors, 0);
     *run = (pb_solution_run){.output = run->output, .errors = run->errors};
-    if (!store_input(solution->descriptors[INPUT], input) || !tell(solution, PB_KEEPER_START))
+    if (!store_input(solution->descriptors[INPUT], input) || !tell(solution, PB_WATCHDOG_START))
         return refuse(solution, strerror(errno), ctx);
-    pb_keeper_reply reply;
+    pb_watchdog_reply reply;
     bool ended = watch(run, solution, ctx);
-    if ((!ended && !tell(solution, PB_KEEPER_STOP)) || !receive(&reply, solution))
+    if ((!ended && !tell(solution, PB_WATCHDOG_STOP)) || !receive(&reply, solution))
         return refuse(solution, "the process that watches it is gone", ctx);
     if (reply.error)
         return refuse(solution, strerror(reply.error), ctx);
     for (int stream = OUTPUT; stream <= ERRORS; stream++)
         for (int i = 0; i < MOST_BUFFERED_CHUNKS && collect(run, solution, stream); i++)
             continue;
-    if (run->ending == PB_RUN_FINISHED && reply.status != 0) {
-        run->ending = WIFSIGNALED(reply.status) ? PB_RUN_KILLED : PB_RUN_FAILED;
+    if (run->ending == PB_SOLUTION_FINISHED && reply.status != 0) {
+        run->ending = WIFSIGNALED(reply.status) ? PB_SOLUTION_KILLED : PB_SOLUTION_FAILED;
         run->code = WIFSIGNALED(reply.status) ? WTERMSIG(reply.status) : WEXITSTATUS(reply.status);
     }
     return !pb_failed(ctx);
@@ -221,18 +221,18 @@ bool pb_solution_execute(pb_solution_run *run, pb_solution *solution, pb_input i
 void pb_solution_describe(pb_text *out, const pb_solution *solution, const pb_solution_run *run)
 {
     switch (run->ending) {
-    case PB_RUN_FINISHED:
-    case PB_RUN_FAILED:
+    case PB_SOLUTION_FINISHED:
+    case PB_SOLUTION_FAILED:
         pb_text_format(out, "exit status %d", run->code);
         break;
-    case PB_RUN_KILLED:
+    case PB_SOLUTION_KILLED:
         pb_text_format(out, "killed by signal %d (%s)", run->code, strsignal(run->code));
         break;
-    case PB_RUN_TOO_SLOW:
+    case PB_SOLUTION_TOO_SLOW:
         pb_text_format(out, "still running after %g s (--time-limit raises it)",
                        solution->options.seconds);
         break;
-    case PB_RUN_TOO_LONG:
+    case PB_SOLUTION_TOO_LONG:
         pb_text_format(out, "more than %s of output",
                        pb_describe_size((double)solution->options.output_bytes).text);
         break;

@@ -1,7 +1,7 @@
 /* Runs somebody's program on inputs, with no shell and within limits.
  *
- * A keeper process starts each run, and kills whatever is left of it when it ends, when it passes a
- * limit, or when the caller dies in any way. So no signal handler is needed. */
+ * A watchdog process starts each run, and kills whatever is left of it when it ends, when it passes
+ * a limit, or when the caller dies in any way. So no signal handler is needed. */
 #ifndef PB_JUDGE_SOLUTION_H
 #define PB_JUDGE_SOLUTION_H
 
@@ -17,15 +17,15 @@ typedef struct {
 } pb_solution_options;
 
 typedef enum {
-    PB_RUN_FINISHED, /* with the status 0 */
-    PB_RUN_FAILED,   /* with another status */
-    PB_RUN_KILLED,   /* by a signal */
-    PB_RUN_TOO_SLOW,
-    PB_RUN_TOO_LONG, /* its output is */
-} pb_run_ending;
+    PB_SOLUTION_FINISHED, /* with the status 0 */
+    PB_SOLUTION_FAILED,   /* with another status */
+    PB_SOLUTION_KILLED,   /* by a signal */
+    PB_SOLUTION_TOO_SLOW,
+    PB_SOLUTION_TOO_LONG, /* its output is */
+} pb_solution_ending;
 
 typedef struct {
-    pb_run_ending ending;
+    pb_solution_ending ending;
     int code; /* the status or the signal */
     double seconds;
     pb_text output;

@@ -33,7 +33,9 @@ static const habit functions[] = {
     {{"append", "push"}, "; a = concat(a, [x]) adds an item"},
     {{"pow"}, "; a power is `**`"},
     {{"round"}, "; floor(x + 1/2) rounds a number, and `output decimal N` the answers"},
-    {{"sqrt", "exp", "log", "stddev"}, "; every number is rational, so there is no such function"},
+    {{"stddev", "std"}, "; the standard deviation of e is sqrt(variance(e))"},
+    {{"ln"}, "; log(x) is the natural logarithm"},
+    {{"median"}, "; the median of e is quantile(e, 1/2)"},
 };
 
 static const char *look_up(const habit *habits, size_t count, const pb_script *script, pb_span word)

@@ -10,6 +10,8 @@ enum {
     PB_MAX_INSTRUCTIONS = 200000,
 
     PB_MAX_DIMENSIONS = 32,
+    PB_MAX_READ_PLACES = 10000,
+    PB_MAX_FIELD_WIDTH = 10000,
     PB_MAX_CELLS = 100000000,     /* of one array */
     PB_MAX_NUMBER_BITS = 1 << 26, /* about 20 million digits: a product takes under a second */
     PB_MAX_STATE_BYTES = 1 << 24,

@@ -14,6 +14,15 @@ const char *pb_comma_hint(const pb_script *script, pb_span span)
     return splits ? "; a number has no decimal comma and no thousands separators (0.5, 1_000)" : "";
 }
 
+size_t pb_encode_character(char bytes[4], uint32_t code)
+{
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, code >>= 6)
+        bytes[i] = (char)(0x80 | (code & 0x3F));
+    bytes[0] = (char)(length == 1 ? code : (0xF00 >> length & 0xFF) | code);
+    return length;
+}
+
 uint32_t pb_character_code(const char *bytes, size_t length)
 {
     uint32_t code = (unsigned char)bytes[0] & (length == 1 ? 0x7FU : 0x7FU >> length);

@@ -39,6 +39,9 @@ void pb_script_report(pb_context *ctx, pb_failure failure, const pb_script *scri
 /* The code of the well-formed UTF-8 character of `length` bytes. */
 uint32_t pb_character_code(const char *bytes, size_t length);
 
+/* The other way. Returns the length. */
+size_t pb_encode_character(char bytes[4], uint32_t code);
+
 /* The end of a message about code that follows "DIGIT," and starts with a digit; otherwise "". */
 const char *pb_comma_hint(const pb_script *script, pb_span span);
 

@@ -19,7 +19,8 @@ static void scale(fmpz_t numerator, fmpz_t denominator, const fmpq_t value, slon
 }
 
 /* NearestDouble.last_place_correct. */
-slong pb_last_place(const fmpq_t value)
+/* The e for which 2^e is an ulp at `value`: the gap between the binary64 numbers around it. */
+static slong last_place_of(const fmpq_t value)
 {
     /* 2^(exponent - 1) < |value| < 2^(exponent + 1) */
     slong exponent = (slong)fmpz_bits(fmpq_numref(value)) - (slong)fmpz_bits(fmpq_denref(value));
@@ -41,7 +42,7 @@ slong pb_last_place(const fmpq_t value)
 double pb_nearest_double(const fmpq_t value)
 {
     double sign = fmpq_sgn(value) < 0 ? -1 : 1;
-    slong last_place = pb_last_place(value);
+    slong last_place = last_place_of(value);
     if (last_place > DBL_MAX_EXP)
         return sign * INFINITY;
     fmpz_t numerator, denominator;
@@ -185,7 +186,7 @@ void pb_measure_error(pb_float_error *error, double value, const fmpq *exact)
         fmpq_abs(error->relative, error->relative);
     }
 
-    slong last_place = pb_last_place(exact);
+    slong last_place = last_place_of(exact);
     fmpq_mul_2exp(error->ulps, error->absolute, PB_MAX(-last_place, 0));
     fmpq_div_2exp(error->ulps, error->ulps, PB_MAX(last_place, 0));
 }

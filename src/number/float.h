@@ -9,9 +9,6 @@
  */
 double pb_nearest_double(const fmpq_t value);
 
-/* The e for which 2^e is an ulp at `value`: the gap between the binary64 numbers around it. */
-slong pb_last_place(const fmpq_t value);
-
 /* The exact value of a finite binary64. */
 void pb_fraction_of_double(fmpq_t fraction, double value);
 

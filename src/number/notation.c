@@ -7,8 +7,24 @@
 #include "number/float.h"
 #include "number/rounding.h"
 
+void pb_write_word(pb_text *out, int64_t value)
+{
+    char digits[24], *end = digits + sizeof digits, *first = end;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        *--first = '-';
+    pb_text_append(out, first, (size_t)(end - first));
+}
+
 void pb_write_integer(pb_text *out, const fmpz_t value)
 {
+    if (!COEFF_IS_MPZ(*value)) {
+        pb_write_word(out, *value);
+        return;
+    }
     size_t start = out->length;
     char *room = pb_text_extend(out, fmpz_sizeinbase(value, 10) + 1);
     if (room)
@@ -62,7 +78,9 @@ static void write_positional(pb_text *out, const char *digits, slong count, slon
     }
 }
 
-static void write_digits(pb_text *out, const pb_decimal *decimal, bool compact)
+typedef enum { POSITIONAL, COMPACT, SCIENTIFIC } style;
+
+static void write_digits(pb_text *out, const pb_decimal *decimal, style wanted)
 {
     pb_text text = pb_text_empty(out->ctx);
     pb_write_integer(&text, decimal->digits);
@@ -73,7 +91,7 @@ static void write_digits(pb_text *out, const pb_decimal *decimal, bool compact)
     size_t sign = fmpz_sgn(decimal->digits) < 0;
     slong count = (slong)(text.length - sign), exponent = count - 1 - decimal->places;
     pb_text_append(out, "-", sign);
-    if (compact && (exponent < -4 || exponent >= 16)) {
+    if (wanted == SCIENTIFIC || (wanted == COMPACT && (exponent < -4 || exponent >= 16))) {
         write_positional(out, text.bytes + sign, count, count - 1);
         pb_text_format(out, "e%+03ld", (long)exponent);
     } else {
@@ -84,17 +102,24 @@ static void write_digits(pb_text *out, const pb_decimal *decimal, bool compact)
 
 void pb_write_decimal(pb_text *out, const pb_decimal *decimal)
 {
-    write_digits(out, decimal, false);
+    write_digits(out, decimal, POSITIONAL);
 }
 
 void pb_write_compact(pb_text *out, const pb_decimal *decimal)
 {
-    write_digits(out, decimal, true);
+    write_digits(out, decimal, COMPACT);
 }
 
 void pb_write_rounded(pb_text *out, const pb_decimal *rounded, const pb_form *form)
 {
-    write_digits(out, rounded, form->kind == PB_FORM_DOUBLE);
+    if (form->kind != PB_FORM_SIGNIFICANT || !form->is_scientific) {
+        write_digits(out, rounded, form->kind == PB_FORM_DOUBLE ? COMPACT : POSITIONAL);
+    } else if (fmpz_is_zero(rounded->digits)) {
+        write_positional(out, "0", 1, form->digits - 1);
+        pb_text_add(out, "e+00");
+    } else {
+        write_digits(out, rounded, SCIENTIFIC);
+    }
 }
 
 void pb_write_double(pb_text *out, double value)

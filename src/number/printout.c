@@ -1,6 +1,11 @@
 #include "number/printout.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "number/terms.h"
+
+enum { VAST_EXPONENT = 1000000 };
 
 bool pb_printout_init(pb_printout *printout, pb_source source, pb_context *ctx)
 {
@@ -18,10 +23,22 @@ void pb_printout_clear(pb_printout *printout, pb_context *ctx)
     pb_free(printout->answers.items, ctx);
 }
 
-bool pb_printout_add_answer(pb_printout *printout, pb_term term, pb_context *ctx)
+bool pb_printout_add_answer(pb_printout *printout, pb_term term, int width, pb_context *ctx)
 {
-    pb_answer answer = {.offset = printout->text.length, .term = term};
+    pb_answer answer = {.offset = printout->text.length, .term = term, .width = width};
     return PB_PUSH(printout->answers, answer, ctx);
+}
+
+void pb_fill_field(pb_text *out, size_t start, int width)
+{
+    size_t length = out->length - start, spaces = (size_t)abs(width);
+    for (size_t at = start; spaces && at < out->length; at++)
+        spaces -= (out->bytes[at] & 0xC0) != 0x80; /* the first byte of a character */
+    pb_text_repeat(out, ' ', spaces);
+    if (width > 0 && spaces && !out->failed) {
+        memmove(out->bytes + start + spaces, out->bytes + start, length);
+        memset(out->bytes + start, ' ', spaces);
+    }
 }
 
 /* Whether `term` lies between the two numbers, ends included. */
@@ -72,15 +89,27 @@ static bool is_tolerated(bool *tolerated, const fmpq_t printed, pb_formula *form
     return ok;
 }
 
-/* Whether half a unit in the last place, the most that rounding can cost, is tolerated. */
+/* Whether half a unit in the last place, the most that rounding can cost, is tolerated. The value
+ * is at least the rounded one less that half. */
 static bool is_always_tolerated(const pb_decimal *rounded, const pb_form *form)
 {
-    const pb_decimal half_unit = {.digits = {5}, .places = rounded->places + 1};
+    bool is_significant = form->kind == PB_FORM_SIGNIFICANT;
     fmpq_t error;
     fmpq_init(error);
-    pb_fraction_of_decimal(error, &half_unit);
-    bool tolerated =
-        form->has_absolute && form->kind == PB_FORM_DECIMAL && fmpq_cmp(error, form->absolute) <= 0;
+    bool tolerated = false;
+    if (is_significant && form->has_relative && !fmpz_is_zero(rounded->digits)) {
+        fmpz_one(fmpq_numref(error));
+        fmpz_abs(fmpq_denref(error), rounded->digits);
+        fmpz_mul_2exp(fmpq_denref(error), fmpq_denref(error), 1);
+        fmpz_sub_ui(fmpq_denref(error), fmpq_denref(error), 1);
+        tolerated = fmpq_cmp(error, form->relative) <= 0;
+    }
+    if (!tolerated && form->has_absolute && form->kind != PB_FORM_DOUBLE && rounded->places >= 0) {
+        /* Further places than the tolerance's denominator has bits change nothing. */
+        slong places = PB_MIN(rounded->places, (slong)fmpz_bits(fmpq_denref(form->absolute)));
+        pb_fraction_of_decimal(error, &(pb_decimal){.digits = {5}, .places = places + 1});
+        tolerated = fmpq_cmp(error, form->absolute) <= 0;
+    }
     fmpq_clear(error);
     return tolerated;
 }
@@ -93,7 +122,8 @@ static bool try_digits(bool *enough, pb_decimal *rounded, slong digits, pb_formu
     if (!pb_term_round(rounded, formula, term, &longer, ctx))
         return false;
     *enough = is_always_tolerated(rounded, form);
-    if (*enough)
+    /* A further digit costs less than the fraction of a number with such an exponent. */
+    if (*enough || (form->is_scientific && FLINT_ABS(rounded->places - digits) > VAST_EXPONENT))
         return true;
     fmpq_t printed;
     fmpq_init(printed);
@@ -190,8 +220,10 @@ bool pb_printout_write(pb_text *out, const pb_printout *printout, const pb_form 
         size_t offset = printout->answers.items[i].offset;
         pb_text_append(out, text + written, offset - written);
         written = offset;
+        size_t start = out->length;
         if (out->failed || !pb_printout_write_answer(out, printout, i, form, ctx))
             return false;
+        pb_fill_field(out, start, printout->answers.items[i].width);
     }
     pb_text_append(out, text + written, printout->text.length - written);
     return !out->failed;

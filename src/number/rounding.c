@@ -218,6 +218,28 @@ static bool is_plainly_too_wide(const arb_t ball, const pb_form *form)
     return form->kind == PB_FORM_DECIMAL && mag_cmp_2exp_si(arb_radref(ball), 0) > 0;
 }
 
+/* Significant digits do not depend on where the point is. So a number that is written with an
+ * exponent is rounded near 1, where its fraction is short: `scaled` is the ball times 10^places. */
+static bool move_point(arb_t scaled, slong *places, const arb_t ball, const pb_form *form,
+                       pb_context *ctx)
+{
+    double bits = arb_is_zero(ball) ? 0 : (double)arf_abs_bound_lt_2exp_si(arb_midref(ball));
+    *places = 0;
+    arb_set(scaled, ball);
+    if (form->kind != PB_FORM_SIGNIFICANT || !form->is_scientific || fabs(bits) < DOUBLE_RANGE)
+        return true;
+    if (fabs(bits) > PB_BITS_PER_DIGIT * PB_MAX_WRITTEN_EXPONENT)
+        return PB_FAIL(ctx, PB_LIMIT_SIZE, "the answer's exponent passes the limit of %.0f",
+                       PB_MAX_WRITTEN_EXPONENT);
+    *places = (slong)(-bits / PB_BITS_PER_DIGIT);
+    slong precision = PB_MAX(arb_bits(ball), pb_form_bits(form)) + ENDPOINT_GUARD_BITS;
+    if (!pb_afford_bits((double)precision * log2(fabs(bits)), "the rounding", ctx))
+        return false;
+    arb_ui_pow_ui(scaled, 10, (ulong)FLINT_ABS(*places), precision);
+    (*places > 0 ? arb_mul : arb_div)(scaled, ball, scaled, precision);
+    return true;
+}
+
 bool pb_round_ball(pb_decimal *rounded, bool *settled, const arb_t ball, const pb_form *form,
                    pb_context *ctx)
 {
@@ -225,10 +247,16 @@ bool pb_round_ball(pb_decimal *rounded, bool *settled, const arb_t ball, const p
     if (is_plainly_too_wide(ball, form))
         return true;
     fmpq_t low, high;
+    arb_t scaled;
+    slong places;
     fmpq_init(low);
     fmpq_init(high);
-    bool ok = endpoints(low, high, ball, form, ctx) &&
+    arb_init(scaled);
+    bool ok = move_point(scaled, &places, ball, form, ctx) &&
+              endpoints(low, high, scaled, form, ctx) &&
               round_between(rounded, settled, low, high, form, ctx);
+    rounded->places += places;
+    arb_clear(scaled);
     fmpq_clear(low);
     fmpq_clear(high);
     return ok;

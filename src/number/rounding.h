@@ -7,6 +7,9 @@
 
 #define PB_BITS_PER_DIGIT 3.321928094887363
 
+/* Below the largest that a numeral is read with, so that what is written can be checked. */
+#define PB_MAX_WRITTEN_EXPONENT 1e15
+
 /* digits / 10^places. `places` is negative where significant digits end left of the point. */
 typedef struct {
     fmpz_t digits;
@@ -42,6 +45,7 @@ slong pb_split_denominator(fmpz_t coprime, const fmpq_t value);
 /* The bits that the form shows: after the point for a decimal, else from the leading one. */
 slong pb_form_bits(const pb_form *form);
 
+void pb_write_word(pb_text *out, int64_t value);
 void pb_write_integer(pb_text *out, const fmpz_t value);
 void pb_write_fraction(pb_text *out, const fmpq_t value);
 

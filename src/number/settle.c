@@ -1,6 +1,8 @@
 /* Facts about a term's true value, each by the cheapest route that is certain. */
 #include <string.h>
 
+#include "number/arithmetic/double_words.h"
+#include "number/arithmetic/word_residues.h"
 #include "number/terms.h"
 
 enum {
@@ -9,7 +11,8 @@ enum {
     LATER_GUARD_BITS = 32,
     /* Comparisons and floors show no digits, and are seldom close unless they are exact ties. */
     COMPARISON_BITS = 20,
-    /* Each at least doubles the bits. What still straddles a boundary is most likely on it. */
+    /* Of narrow balls, each with twice the bits. What still straddles a boundary is likely on it.
+     */
     TRIES_BEFORE_EXACT = 3,
     /* How far precision is raised once exact arithmetic has been refused. */
     LAST_RESORT_BITS = 1 << 15,
@@ -49,71 +52,102 @@ static slong raised_bits(slong bits, const arb_t ball, const question *asked)
     return PB_MAX(2 * bits, bits + (slong)missing + LATER_GUARD_BITS);
 }
 
-/* Leaves in `bits` the precision for the next try. */
-static bool try_enclosure(bool *settled, slong *bits, pb_formula *formula, pb_term term,
+static bool is_narrow(const arb_t ball, const question *asked)
+{
+    return arb_is_finite(ball) && (mag_cmp_2exp_si(arb_radref(ball), -asked->bits) < 0 ||
+                                   (!asked->absolute && arb_rel_accuracy_bits(ball) > asked->bits));
+}
+
+typedef struct {
+    slong bits; /* for the next try */
+    int near_misses;
+    bool settled;
+    bool is_too_large; /* to be written at all, as its enclosure shows */
+} attempts;
+
+static bool try_enclosure(attempts *so_far, pb_formula *formula, pb_term term,
                           const question *asked, pb_context *ctx)
 {
     arb_t ball;
     arb_init(ball);
-    bool ok = pb_formula_enclose(ball, formula, term, *bits, ctx) &&
-              asked->ask_ball(settled, asked, ball, ctx);
-    if (ok && !*settled)
-        *bits = raised_bits(*bits, ball, asked);
+    bool is_enclosed = pb_formula_enclose(ball, formula, term, so_far->bits, ctx);
+    bool ok = is_enclosed && asked->ask_ball(&so_far->settled, asked, ball, ctx);
+    so_far->is_too_large =
+        is_enclosed && ctx->failure == PB_LIMIT_SIZE && arb_rel_accuracy_bits(ball) > 0;
+    if (ok && !so_far->settled) {
+        so_far->near_misses += is_narrow(ball, asked) || so_far->bits > LAST_RESORT_BITS;
+        so_far->bits = raised_bits(so_far->bits, ball, asked);
+    }
     arb_clear(ball);
     return ok;
 }
 
+static const fmpq *exact_value(pb_formula *formula, pb_term term, pb_context *ctx)
+{
+    const fmpq *known = pb_term_known(formula, term);
+    return known ? known : pb_term_exact(formula, term, ctx);
+}
+
 static bool try_exact(pb_formula *formula, pb_term term, const question *asked, pb_context *ctx)
 {
-    const fmpq *value = pb_term_exact(formula, term, ctx);
+    const fmpq *value = exact_value(formula, term, ctx);
     return value && asked->ask_exact(asked, value, ctx);
 }
 
 /* With exact arithmetic refused, only more precision can help. */
-static bool try_last_resort(slong bits, pb_formula *formula, pb_term term, const question *asked,
-                            pb_context *ctx)
+static bool try_last_resort(attempts so_far, pb_formula *formula, pb_term term,
+                            const question *asked, pb_context *ctx)
 {
     pb_failure refusal = ctx->failure;
     char reason[PB_MESSAGE_SIZE];
     memcpy(reason, ctx->message, sizeof reason);
     pb_recover(ctx, refusal);
-    bool settled = false, ok;
+    bool ok;
     do {
-        ok = try_enclosure(&settled, &bits, formula, term, asked, ctx);
-        bits *= 2;
-    } while (ok && !settled && bits <= LAST_RESORT_BITS);
-    if (ok ? settled : !recover_from_limit(ctx))
+        ok = try_enclosure(&so_far, formula, term, asked, ctx);
+        so_far.bits *= 2;
+    } while (ok && !so_far.settled && so_far.bits <= LAST_RESORT_BITS);
+    if (ok ? so_far.settled : !recover_from_limit(ctx))
         return ok;
     return PB_FAIL(ctx, refusal,
                    "%s cannot be settled: the value is on or very near a boundary, and %s",
                    asked->subject, reason);
 }
 
-/* Whether the exact value needs no run of the source. */
-static bool exact_is_at_hand(bool *at_hand, pb_formula *formula, pb_term term, pb_context *ctx)
+/* The refusal of the enclosures stands if the term has no fraction. */
+static bool try_without_enclosures(pb_formula *formula, pb_term term, const question *asked,
+                                   pb_context *ctx)
 {
-    *at_hand = pb_term_level(&formula->exact, term) > 0;
-    return *at_hand || pb_term_is_fixed(at_hand, formula, term, ctx);
+    pb_failure refusal = ctx->failure;
+    char reason[PB_MESSAGE_SIZE];
+    memcpy(reason, ctx->message, sizeof reason);
+    pb_recover(ctx, refusal);
+    formula->enclosures_refused = true;
+    if (try_exact(formula, term, asked, ctx))
+        return true;
+    if (pb_formula_recover_irrational(formula, term, ctx)) {
+        formula->enclosures_refused = false;
+        pb_record_failure(ctx, refusal, "%s", reason);
+    }
+    return false;
 }
 
 static bool settle(pb_formula *formula, pb_term term, const question *asked, pb_context *ctx)
 {
-    bool at_hand, settled = false;
-    if (!exact_is_at_hand(&at_hand, formula, term, ctx))
-        return false;
-    int tries = at_hand || formula->enclosures_refused ? 0 : TRIES_BEFORE_EXACT;
-    slong bits = asked->bits + FIRST_GUARD_BITS;
-    for (; tries > 0 && !settled; tries--) {
-        if (try_enclosure(&settled, &bits, formula, term, asked, ctx))
+    attempts so_far = {.bits = asked->bits + FIRST_GUARD_BITS};
+    while (!so_far.settled && so_far.near_misses < TRIES_BEFORE_EXACT &&
+           !formula->enclosures_refused && !pb_term_known(formula, term)) {
+        if (try_enclosure(&so_far, formula, term, asked, ctx))
             continue;
-        if (!recover_from_limit(ctx))
-            return false;
-        formula->enclosures_refused = true;
-        return try_exact(formula, term, asked, ctx);
+        return !so_far.is_too_large && has_another_route(ctx) &&
+               try_without_enclosures(formula, term, asked, ctx);
     }
-    if (settled || try_exact(formula, term, asked, ctx))
+    if (so_far.settled || try_exact(formula, term, asked, ctx))
         return true;
-    return has_another_route(ctx) && try_last_resort(bits, formula, term, asked, ctx);
+    if (pb_formula_recover_irrational(formula, term, ctx))
+        pb_record_failure(ctx, PB_LIMIT_SIZE,
+                          "it rests on an irrational number, so no fraction can tell");
+    return has_another_route(ctx) && try_last_resort(so_far, formula, term, asked, ctx);
 }
 
 static bool sign_of_ball(bool *settled, const question *asked, const arb_t ball, pb_context *ctx)
@@ -131,33 +165,25 @@ static bool sign_of_exact(const question *asked, const fmpq_t value, pb_context 
     return true;
 }
 
-/* Sets `order` to 1 or -1 if `inner` is strictly between 0 and 1 and `outer` is a fixed number that
- * is not, else to 0. */
-static bool order_by_shape(int *order, pb_formula *formula, pb_term inner, pb_term outer,
-                           pb_context *ctx)
+/* 1 or -1 if `inner` is strictly between 0 and 1 and `outer` is a known number that is not, else 0.
+ */
+static int order_by_shape(const pb_formula *formula, pb_term inner, const fmpq *outer)
 {
-    *order = 0;
-    bool fixed = false;
-    if (pb_term_shape(formula, inner) == PB_BETWEEN_ZERO_AND_ONE &&
-        !pb_term_is_fixed(&fixed, formula, outer, ctx))
-        return false;
-    if (!fixed)
-        return true;
-    const fmpq *value = pb_term_exact(formula, outer, ctx);
-    if (!value)
-        return recover_from_limit(ctx);
-    *order = fmpq_sgn(value) <= 0 ? 1 : fmpq_cmp_ui(value, 1) >= 0 ? -1 : 0;
-    return true;
+    if (!outer || pb_term_shape(formula, inner) != PB_BETWEEN_ZERO_AND_ONE)
+        return 0;
+    return fmpq_sgn(outer) <= 0 ? 1 : fmpq_cmp_ui(outer, 1) >= 0 ? -1 : 0;
 }
 
 bool pb_formula_compare(int *order, pb_formula *formula, pb_term left, pb_term right,
                         pb_context *ctx)
 {
-    int forward, backward;
-    if (!order_by_shape(&forward, formula, left, right, ctx) ||
-        !order_by_shape(&backward, formula, right, left, ctx))
-        return false;
-    *order = forward - backward;
+    const fmpq *one = pb_term_known(formula, left), *other = pb_term_known(formula, right);
+    if (one && other) {
+        int sign = fmpq_cmp(one, other);
+        *order = (sign > 0) - (sign < 0);
+        return pb_afford_operation(one, other, true, "a comparison", ctx);
+    }
+    *order = order_by_shape(formula, left, other) - order_by_shape(formula, right, one);
     if (*order != 0 || left == right)
         return true;
     question asked = {.subject = "a comparison",
@@ -166,24 +192,13 @@ bool pb_formula_compare(int *order, pb_formula *formula, pb_term left, pb_term r
                       .ask_ball = sign_of_ball,
                       .ask_exact = sign_of_exact};
     pb_term difference;
-    return pb_formula_combine(&difference, formula, PB_TERM_SUBTRACT, left, right, ctx) &&
+    return pb_formula_combine(&difference, formula, PB_SUBTRACT, left, right, ctx) &&
            settle(formula, difference, &asked, ctx);
 }
 
 static bool floor_of_ball(bool *settled, const question *asked, const arb_t ball, pb_context *ctx)
 {
-    *settled = false;
-    if (!arb_is_finite(ball) || mag_cmp_2exp_si(arb_radref(ball), 0) > 0)
-        return true;
-    slong whole_bits = PB_MAX(arf_abs_bound_lt_2exp_si(arb_midref(ball)), 0);
-    if (!pb_afford_bits((double)whole_bits, "the floor", ctx))
-        return false;
-    arb_t floor;
-    arb_init(floor);
-    arb_floor(floor, ball, whole_bits + arb_bits(ball) + LATER_GUARD_BITS);
-    *settled = arb_is_exact(floor) && arb_get_unique_fmpz(asked->answer, floor);
-    arb_clear(floor);
-    return true;
+    return pb_ball_floor(settled, asked->answer, ball, ctx);
 }
 
 static bool floor_of_exact(const question *asked, const fmpq_t value, pb_context *ctx)
@@ -219,6 +234,14 @@ static bool round_exact(const question *asked, const fmpq_t value, pb_context *c
 bool pb_term_round(pb_decimal *rounded, pb_formula *formula, pb_term term, const pb_form *form,
                    pb_context *ctx)
 {
+    const pb_double_word *kept = pb_term_kept(formula, term, &pb_double_word_methods, &(fmpz){0});
+    int64_t digits;
+    if (kept && form->kind == PB_FORM_DECIMAL &&
+        pb_double_word_round(&digits, *kept, form->digits)) {
+        fmpz_set_si(rounded->digits, digits);
+        rounded->places = form->digits;
+        return true;
+    }
     question asked = {.subject = "the rounding",
                       .bits = pb_form_bits(form),
                       .absolute = form->kind == PB_FORM_DECIMAL,
@@ -232,7 +255,7 @@ bool pb_term_round(pb_decimal *rounded, pb_formula *formula, pb_term term, const
 static bool write_from_exact(pb_text *out, pb_formula *formula, pb_term term, const pb_form *form,
                              const char *advice, pb_context *ctx)
 {
-    const fmpq *value = pb_term_exact(formula, term, ctx);
+    const fmpq *value = exact_value(formula, term, ctx);
     if (value && pb_write_exact(out, value, form, ctx))
         return true;
     bool too_large = ctx->failure == PB_LIMIT_MEMORY || ctx->failure == PB_LIMIT_WORK ||
@@ -245,13 +268,13 @@ static bool write_from_exact(pb_text *out, pb_formula *formula, pb_term term, co
 static bool write_residue(pb_text *out, pb_formula *formula, pb_term term, const pb_form *form,
                           pb_context *ctx)
 {
-    bool at_hand;
-    if (!exact_is_at_hand(&at_hand, formula, term, ctx))
-        return false;
-    if (at_hand && write_from_exact(out, formula, term, form, NULL, ctx))
-        return true;
-    if (at_hand && (out->failed || !recover_from_limit(ctx)))
-        return false;
+    const uint64_t *word = pb_term_kept(formula, term, &pb_word_residue_methods, form->modulus);
+    if (word && *word != PB_UNDEFINED_WORD) {
+        pb_write_word(out, (int64_t)*word);
+        return !out->failed;
+    }
+    if (pb_term_known(formula, term))
+        return write_from_exact(out, formula, term, form, NULL, ctx);
     fmpz_t residue;
     fmpz_init(residue);
     bool ok = pb_formula_residue(residue, formula, term, form->modulus, ctx);
@@ -264,6 +287,14 @@ static bool write_residue(pb_text *out, pb_formula *formula, pb_term term, const
                             "the fraction is needed because the modular run meets a zero divisor, "
                             "which a large prime modulus or --as decimal would avoid",
                             ctx);
+}
+
+pb_arithmetic pb_form_arithmetic(const pb_form *form)
+{
+    return form->kind == PB_FORM_FRACTION ? pb_fraction_arithmetic()
+           : form->kind == PB_FORM_RESIDUE
+               ? pb_residue_arithmetic(form->modulus)
+               : pb_enclosure_arithmetic(pb_form_bits(form) + FIRST_GUARD_BITS);
 }
 
 bool pb_formula_write(pb_text *out, pb_formula *formula, pb_term term, const pb_form *form,

@@ -1,5 +1,5 @@
-/* A source computes numbered quantities in each arithmetic, each by a run of its own. The dedicated
- * solvers and the general engine are sources. */
+/* A source computes numbered quantities in each arithmetic, each by a run of its own. The
+ * built-ins and the general engine are sources. */
 #ifndef PB_NUMBER_SOURCE_H
 #define PB_NUMBER_SOURCE_H
 

@@ -30,19 +30,19 @@ static pb_part *find_part(explainer *e, pb_register reg)
 
 static bool list_globals(explainer *e)
 {
-    const pb_tree *tree = &e->result->program->tree;
-    for (size_t i = 0; i < tree->globals.count; i++) {
-        const pb_symbol *global = tree->globals.items[i];
-        if (global == &tree->case_number)
+    const pb_program *program = e->result->program;
+    for (size_t i = 0; i < pb_model_global_count(program); i++) {
+        pb_variable_description global = pb_model_global(program, i);
+        if (global.kind == PB_VARIABLE_CASE_NUMBER)
             continue;
-        pb_part *part = find_part(e, global->reg);
+        pb_part *part = find_part(e, global.reg);
         if (!part)
             return false;
-        part->span = global->name;
-        if (!global->varies || global->settled)
+        part->span = global.span;
+        if (global.is_fixed)
             part->role = PB_ROLE_FIXED;
-        else if (global->averaged)
-            part->role = PB_ROLE_TOTAL;
+        else if (global.is_averaged)
+            part->role = PB_ROLE_ACCUMULATOR;
     }
     return true;
 }
@@ -71,7 +71,7 @@ static bool count_values(explainer *e, const pb_run *run)
 {
     pb_explanation *result = e->result;
     pb_survey survey;
-    bool ok = pb_survey_init(&survey, run, SURVEYED_STATES, e->ctx);
+    bool ok = pb_survey_init(&survey, run, SURVEYED_STATES, NULL, e->ctx);
     for (size_t i = 0; i < result->parts.count; i++)
         result->parts.items[i].values = 0;
     for (size_t reg = 1; ok && reg < run->program->registers.count; reg++) {
@@ -127,8 +127,12 @@ static void note_methods(pb_text *out, const pb_route *route, pb_context *ctx)
     pb_text methods = pb_text_empty(ctx);
     if (route->engine)
         pb_engine_describe(&methods, route->engine);
+    else if (route->endless)
+        pb_endless_describe(&methods, route->endless);
+    else if (route->swept)
+        pb_swept_describe(&methods, route->swept);
     else
-        pb_text_format(&methods, "its own solver: %s\n", route->solver_method);
+        pb_text_format(&methods, "%s\n", route->method);
     if (!methods.failed)
         add_new_lines(out, pb_text_string(&methods));
     pb_text_clear(&methods);
@@ -140,9 +144,12 @@ static bool measure_case(void *data, const pb_case *solved, pb_context *ctx)
     double explored = pb_elapsed_seconds(ctx);
     if (!e->settler.settle(e->settler.data, solved, ctx))
         return false;
-    pb_case_figures figures = {.exploring_seconds = explored - e->seconds,
+    pb_case_figures figures = {.route = solved->route->name,
+                               .route_summary = solved->route->summary,
+                               .exploring_seconds = explored - e->seconds,
                                .solving_seconds = pb_elapsed_seconds(ctx) - explored,
                                .work = ctx->work - e->work};
+    pb_add_findings(&e->result->findings, &solved->route->findings, true);
     note_methods(&e->result->methods, solved->route, ctx);
     bool ok = PB_PUSH(e->result->cases, figures, ctx) &&
               (!solved->route->engine || count_chain(e, solved, ctx));
@@ -154,9 +161,9 @@ static bool measure_case(void *data, const pb_case *solved, pb_context *ctx)
 static bool count_small_chains(explainer *e, const pb_problem *problem, pb_input input,
                                pb_solve_options options)
 {
-    options.general_engine = true;
+    options.needs_chain = true;
     pb_context budget;
-    pb_context_init_within(&budget, e->ctx, PB_COUNTED_STATES, PB_COUNTED_WORK);
+    pb_context_init_within(&budget, e->ctx, PB_SECOND_ROUTE_STATES, PB_SECOND_ROUTE_WORK);
     pb_problem_solve(problem, input, options, count_chain, e, &budget);
     pb_context_clear(&budget);
     return pb_spend(e->ctx, 0);
@@ -172,6 +179,9 @@ bool pb_explain(pb_explanation *explanation, const pb_problem *problem, pb_input
                    .seconds = pb_elapsed_seconds(ctx),
                    .work = ctx->work,
                    .ctx = ctx};
+    /* This is how to ask for the chain's own figures. */
+    if (options.route == PB_ROUTE_GENERAL && options.reduces == PB_REDUCE_NEVER)
+        options.sweeps = PB_SWEEP_NEVER;
     bool ok = list_globals(&e) && list_live_registers(&e) &&
               pb_problem_solve(problem, input, options, measure_case, &e, ctx);
     if (ok && explanation->cases.count && !explanation->cases.items[0].has_chain)

@@ -3,26 +3,49 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/stream.h"
 #include "base/suggest.h"
-#include "model/check/check.h"
 #include "model/limits.h"
+#include "model/lint/lint.h"
 #include "model/run/text_reader.h"
-#include "problem/built_ins.h"
-#include "problem/route.h"
+#include "problem/planner.h"
 
 enum { NAME_WIDTH = 60 };
 
 struct pb_problem {
     pb_program program;
+    pb_program *solver;          /* or NULL */
     const pb_built_in *built_in; /* or NULL */
 };
+
+static bool build_solver(pb_problem *problem, pb_context *ctx)
+{
+    problem->solver = PB_NEW(pb_program, 1, ctx);
+    return problem->solver && pb_solver_build(problem->solver, &problem->program, ctx) &&
+           pb_lint(problem->solver, ctx);
+}
 
 pb_problem *pb_problem_from_text(const char *name, const char *text, size_t length, pb_context *ctx)
 {
     pb_problem *problem = PB_NEW(pb_problem, 1, ctx);
-    if (!problem || pb_program_build(&problem->program, name, text, length, ctx))
+    if (!problem || (pb_program_build(&problem->program, name, text, length, ctx) &&
+                     pb_lint(&problem->program, ctx) &&
+                     (!pb_model_has_solver(&problem->program) || build_solver(problem, ctx))))
         return problem;
     pb_problem_free(problem, ctx);
+    return NULL;
+}
+
+pb_problem *pb_problem_as_written(const pb_problem *problem, pb_context *ctx)
+{
+    pb_problem *copy = PB_NEW(pb_problem, 1, ctx);
+    if (!copy)
+        return NULL;
+    copy->built_in = problem->built_in;
+    if (pb_program_build_as_written(&copy->program, pb_model_script(&problem->program), ctx) &&
+        (!problem->solver || build_solver(copy, ctx)))
+        return copy;
+    pb_problem_free(copy, ctx);
     return NULL;
 }
 
@@ -34,7 +57,7 @@ static bool read_model(pb_text *text, const char *path, pb_context *ctx)
            (text->length <= most ||
             PB_FAIL(ctx, PB_LIMIT_SIZE, "%s passes the limit of %d bytes for a model", path,
                     PB_MAX_SOURCE_BYTES)) &&
-           pb_decode_file(text, path, ctx);
+           pb_decode_text(text, ctx);
 }
 
 static pb_problem *open_model(const char *path, pb_context *ctx)
@@ -80,8 +103,12 @@ pb_problem *pb_problem_open(const char *name, pb_context *ctx)
 
 void pb_problem_free(pb_problem *problem, pb_context *ctx)
 {
-    if (problem)
-        pb_program_clear(&problem->program, ctx);
+    if (!problem)
+        return;
+    if (problem->solver)
+        pb_program_clear(problem->solver, ctx);
+    pb_free(problem->solver, ctx);
+    pb_program_clear(&problem->program, ctx);
     pb_free(problem, ctx);
 }
 
@@ -90,105 +117,88 @@ const pb_program *pb_problem_program(const pb_problem *problem)
     return &problem->program;
 }
 
-const char *pb_problem_source(const pb_problem *problem)
+const pb_program *pb_problem_solver(const pb_problem *problem)
 {
-    return problem->program.tree.script.text;
+    return problem->solver;
 }
 
-void pb_problem_warning(pb_text *out, const pb_problem *problem)
+const pb_program *pb_problem_reader(const pb_problem *problem)
 {
-    pb_write_warning(out, &problem->program.tree);
+    return problem->solver ? problem->solver : &problem->program;
 }
 
-bool pb_problem_reads_input(const pb_problem *problem)
-{
-    return problem->program.items.count > 0;
-}
-
-bool pb_problem_has_solver(const pb_problem *problem)
+bool pb_problem_is_built_in(const pb_problem *problem)
 {
     return problem->built_in != NULL;
 }
 
+const char *pb_problem_source(const pb_problem *problem)
+{
+    return pb_model_script(&problem->program)->text;
+}
+
+bool pb_problem_reads_input(const pb_problem *problem)
+{
+    return pb_model_item_count(&problem->program) > 0;
+}
+
+static pb_route route_for(const pb_problem *problem, pb_solve_options options)
+{
+    return (pb_route){&problem->program, problem->solver, problem->built_in, .options = options};
+}
+
+bool pb_problem_has_second_route(const pb_problem *problem, pb_solve_options options)
+{
+    pb_route route = route_for(problem, options);
+    return pb_planner_has_second_route(&route);
+}
+
 typedef struct {
-    const pb_built_in *solver; /* or NULL for the general engine */
+    const pb_problem *problem;
+    pb_solve_options options;
     pb_case_visitor *visit;
     void *data;
-    pb_run_explorer *explore;
+    pb_foresight foresight;
+    pb_precedent precedent;
 } solving;
-
-static bool ask_engine(void *engine, const pb_query *query, pb_context *ctx)
-{
-    return pb_engine_ask(engine, query, ctx);
-}
 
 static const char *endless_note(const pb_route *route)
 {
-    return route->engine && route->run->exploration.chain.has_decisions
+    return route->has_decisions
                ? "under some play the process may never end; such runs count as false in a "
                  "probability"
                : "the process may never end; such runs count as false in a probability, and "
                  "prob(true) is the chance that it ends";
 }
 
-/* Destroys the source. */
-static bool answer(const solving *s, pb_route *route, pb_source source, bool may_never_end,
-                   pb_context *ctx)
+static bool solve_case(void *data, pb_run *run, pb_context *ctx)
 {
+    solving *s = data;
+    pb_route route = route_for(s->problem, s->options);
+    route.run = run;
+    route.precedent = s->precedent;
     pb_printout printout;
-    pb_case solved = {.number = route->run->number,
+    if (!pb_planner_open(&printout, &route, s->options.form ? &s->foresight : NULL, ctx))
+        return false;
+    s->precedent = route.precedent;
+    pb_case solved = {.number = run->number,
                       .printout = &printout,
-                      .note = may_never_end ? endless_note(route) : NULL,
-                      .route = route};
-    bool ok = pb_printout_init(&printout, source, ctx) &&
-              pb_run_output(&printout, route->run, (pb_asker){ask_engine, route->engine}, ctx) &&
-              s->visit(s->data, &solved, ctx);
-    pb_printout_clear(&printout, ctx);
-    source.methods->destroy(source.self, ctx);
+                      .note = route.may_never_end ? endless_note(&route) : NULL,
+                      .route = &route};
+    bool ok = s->visit(s->data, &solved, ctx);
+    if (!ok && !s->problem->built_in && !route.endless)
+        pb_explain_solving(run, ctx);
+    pb_planner_close(&printout, &route, ctx);
     return ok;
 }
 
-static bool reject_discards(const pb_run *run, pb_context *ctx)
-{
-    const pb_program *program = run->program;
-    size_t first = 0;
-    while (program->code.items[first].operation != PB_OP_DISCARD)
-        first++;
-    pb_script_report(ctx, PB_NO_ANSWER, &program->tree.script, program->origins.items[first]->span,
-                     "`observe` discards every run, so no query has a value");
-    if (program->tree.cases_kind != PB_ONE_CASE)
-        pb_extend_failure(ctx, "\n  in case %zu", run->number);
-    return false;
-}
-
-static bool solve_case(void *data, pb_run *run, pb_context *ctx)
-{
-    const solving *s = data;
-    pb_route route = {.run = run, .solver_method = s->solver ? s->solver->method : NULL};
-    pb_source source;
-    bool may_never_end;
-    if (s->solver && s->solver->open_solver(&source, &may_never_end, run, ctx))
-        return answer(s, &route, source, may_never_end, ctx);
-    /* An unchecked input beyond the solver's range is still the model's to answer. */
-    if ((s->solver && !pb_recover(ctx, PB_BAD_INPUT)) || !s->explore(run, ctx))
-        return false;
-    route.engine = pb_engine_new(&run->exploration.chain, ctx);
-    if (!route.engine)
-        return false;
-    const pb_structure *structure = pb_engine_structure(route.engine);
-    if (!structure->always_discarded)
-        return answer(s, &route, pb_engine_source(route.engine), structure->may_never_end, ctx);
-    pb_engine_free(route.engine, ctx);
-    return reject_discards(run, ctx);
-}
-
-static bool read_cases(const pb_program *program, pb_input input, bool unchecked, solving *s,
+static bool read_cases(solving *s, const pb_program *program, pb_input input, pb_run_visitor *visit,
                        pb_context *ctx)
 {
     pb_text_reader reader;
     bool ok = pb_text_reader_init(&reader, program, input.name, input.bytes, input.length, ctx);
-    reader.reader.unchecked = unchecked;
-    ok = ok && pb_read_cases(program, &reader.reader, s ? solve_case : NULL, s, ctx);
+    reader.reader.unchecked = s->options.unchecked;
+    ok = ok && pb_read_cases(program, &reader.reader, visit, s, ctx);
     pb_text_reader_clear(&reader, ctx);
     return ok;
 }
@@ -196,18 +206,13 @@ static bool read_cases(const pb_program *program, pb_input input, bool unchecked
 bool pb_problem_solve(const pb_problem *problem, pb_input input, pb_solve_options options,
                       pb_case_visitor *visit, void *data, pb_context *ctx)
 {
-    const pb_program *program = &problem->program;
-    solving s = {options.general_engine ? NULL : problem->built_in, visit, data, pb_run_explore};
-    /* A slip in the last case should not have to wait for the answers to the others. */
-    return (program->tree.cases_kind == PB_ONE_CASE ||
-            read_cases(program, input, options.unchecked, NULL, ctx)) &&
-           read_cases(program, input, options.unchecked, &s, ctx);
-}
-
-bool pb_problem_solve_explored(const pb_problem *problem, pb_input input, bool unchecked,
-                               pb_run_explorer *explore, pb_case_visitor *visit, void *data,
-                               pb_context *ctx)
-{
-    return read_cases(&problem->program, input, unchecked, &(solving){NULL, visit, data, explore},
-                      ctx);
+    solving s = {problem, options, visit, data, .foresight.override = options.form};
+    pb_route route = route_for(problem, options);
+    const pb_program *program = pb_planner_program(&route, ctx);
+    /* A slip in the last case should not have to wait for the chains of the others. */
+    bool reads_twice = program == &problem->program && pb_model_cases(program) != PB_ONE_CASE;
+    bool ok = program && (!reads_twice || read_cases(&s, program, input, NULL, ctx)) &&
+              read_cases(&s, program, input, solve_case, ctx);
+    pb_arithmetic_clear(&s.foresight.arithmetic, ctx);
+    return ok;
 }

@@ -107,6 +107,21 @@ static void test_check(void **state)
     expect(probity_check(handle, "", NULL, NULL), PROBITY_REJECTED, handle, "0.4074");
     expect(probity_check(handle, "1", NULL, "-1"), PROBITY_BAD_CALL, handle, "'-1'");
     expect(probity_check(handle, "1", NULL, "x"), PROBITY_BAD_CALL, handle, "'x'");
+    expect(probity_check(handle, "0", NULL, "1"), PROBITY_BAD_CALL, handle, "below 1");
+
+    const char *digits;
+    succeed(probity_load_text(handle, "up", "output decimal 1 ties up { print answer(1/8) }"),
+            handle);
+    succeed(probity_check(handle, "0.13", "decimal:2", NULL), handle);
+    succeed(probity_digits(handle, 0, "decimal:2", &digits), handle);
+    assert_string_equal(digits, "0.13");
+
+    /* A field belongs to the output, and not to the answer in it. */
+    succeed(probity_load_text(handle, "field", "output { print \"{1/8:9}\" }"), handle);
+    succeed(probity_digits(handle, 0, "scientific:1", &digits), handle);
+    assert_string_equal(digits, "1.2e-01");
+    succeed(probity_output(handle, "scientific:1", &digits), handle);
+    assert_string_equal(digits, "  1.2e-01\n");
 }
 
 static void test_errors_leave_the_handle_usable(void **state)
@@ -199,6 +214,31 @@ static void test_rounding_mode_is_the_callers_own(void **state)
     assert_memory_equal(&usual, &upward, sizeof usual);
 }
 
+#define DIE "read n in 1..1e9\nvar x = uniform(1, n)\noutput { print expect(x) }\n"
+
+static void test_a_solver_is_compared_unless_an_engine_is_chosen(void **state)
+{
+    probity *handle = *state;
+    const char *text;
+    succeed(probity_load_text(handle, "right", DIE "solver { print (n + 1) / 2 }"), handle);
+    succeed(probity_set_input(handle, "1000000000"), handle);
+    succeed(probity_output(handle, NULL, &text), handle);
+    assert_string_equal(text, "1000000001/2\n");
+    succeed(probity_check(handle, "500000000.5", "decimal:1", NULL), handle);
+
+    succeed(probity_load_text(handle, "wrong", DIE "solver { print min(n + 1, 9) / 2 }"), handle);
+    succeed(probity_set_input(handle, "11"), handle);
+    expect(probity_output(handle, NULL, &text), PROBITY_BAD_MODEL, handle, "input:\n  9\n");
+    expect(probity_check(handle, "6", NULL, NULL), PROBITY_BAD_MODEL, handle, "differs");
+    expect(probity_verify(handle), PROBITY_REJECTED, handle, "differs");
+    succeed(probity_set_option(handle, PROBITY_SOLVER_ENGINE, 1), handle);
+    succeed(probity_check(handle, "9/2", NULL, NULL), handle);
+    succeed(probity_set_option(handle, PROBITY_GENERAL_ENGINE, 1), handle);
+    succeed(probity_check(handle, "6", NULL, NULL), handle);
+    succeed(probity_set_option(handle, PROBITY_GENERAL_ENGINE, 0), handle);
+    expect(probity_output(handle, NULL, &text), PROBITY_BAD_MODEL, handle, "differs");
+}
+
 static int new_handle(void **state)
 {
     *state = probity_new();
@@ -220,6 +260,7 @@ int main(void)
         HANDLE_TEST(test_cases_and_answers_without_a_form),
         HANDLE_TEST(test_answers_are_numbered_after_any_form),
         HANDLE_TEST(test_check),
+        HANDLE_TEST(test_a_solver_is_compared_unless_an_engine_is_chosen),
         HANDLE_TEST(test_errors_leave_the_handle_usable),
         HANDLE_TEST(test_limits_hold_for_each_call),
         HANDLE_TEST(test_progress_cancel_and_timeout),

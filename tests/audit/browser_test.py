@@ -138,7 +138,7 @@ class PageTest(unittest.TestCase):
             self.assertEqual(luminance(paper) < 0.5, scheme == "dark")
             inks = self.browser.each("h1, p, li, td, dd", "getComputedStyle(e).color")
             inks += self.browser.each("text", "getComputedStyle(e).fill")
-            marks = set(self.browser.each(".points path, rect", "getComputedStyle(e).fill"))
+            marks = set(self.browser.each(".points circle, rect", "getComputedStyle(e).fill"))
             self.assertEqual(len(marks), 4)
             self.assertGreaterEqual(min(contrast(ink, paper) for ink in inks), 4.5)
             self.assertGreaterEqual(min(contrast(mark, paper) for mark in marks), 3)
@@ -149,39 +149,64 @@ class PageTest(unittest.TestCase):
 
     def test_the_points_stand_where_the_axes_say(self):
         self.browser.open(self.page)
-        chart = ".charts:first-of-type .scatter:first-child"
-
-        def scale(anchor, coordinate):
-            ticks = self.browser.each(f"{chart} text[text-anchor={anchor}]",
-                                      f"[Number(e.textContent), +e.getAttribute('{coordinate}')]")
-            (low, start), *_, (high, end) = [tick for tick in ticks if tick[0]]
-            return lambda value: start + (end - start) * math.log(value / low, high / low)
-
-        x_of, baseline_of = scale("middle", "x"), scale("end", "y")
         centre = "(b => [b.x + b.width / 2, b.y + b.height / 2])(e.getBBox())"
-        [(_, limit)] = self.browser.each(f"{chart} .limit path", centre)
-        self.assertAlmostEqual(limit, baseline_of(1e-9) - 4, delta=2)
-        for name in TYPES:
-            points = self.browser.each(f"{chart} [data-way={name}] path", centre)
-            self.assertEqual(len(points), 30)
+        for number, name in enumerate(TYPES, 1):
+            chart = f".charts:first-of-type .scatter:nth-child({number})"
+
+            def scale(anchor, coordinate):
+                ticks = self.browser.each(f"{chart} text[text-anchor={anchor}]",
+                                          f"[+e.textContent, +e.getAttribute('{coordinate}')]")
+                (low, start), *_, (high, end) = [tick for tick in ticks if tick[0]]
+                return lambda value: start + (end - start) * math.log(value / low, high / low)
+
+            x_of, baseline_of = scale("middle", "x"), scale("end", "y")
+            [(_, limit)] = self.browser.each(f"{chart} .limit path", centre)
+            self.assertAlmostEqual(limit, baseline_of(1e-9) - 4, delta=2)
+            [axis] = self.browser.each(f"{chart} .size", "e.textContent")
+            points = self.browser.each(f"{chart} [data-method={name}] circle", centre)
+            self.assertEqual(len(points), len(self.report["inputs"]))
             placed = 0
             for (x, y), entry in zip(points, self.report["inputs"]):
                 error = entry["methods"][name]["absolute_error"]
-                self.assertAlmostEqual(x, x_of(max(entry["transitions"], 1)), delta=2)
+                sizes = dict(zip(("max1", "hp1", "max2", "hp2"), map(int, entry["input"].split())))
+                if size := sizes.get(axis, entry["transitions"]):
+                    self.assertAlmostEqual(x, x_of(size), delta=2)
                 if error > 1e-40:
                     self.assertAlmostEqual(y, baseline_of(error) - 4, delta=2)
                     placed += 1
             self.assertGreater(placed, 5)
+
+    def test_the_source_is_marked_and_the_axis_is_the_input_that_matters(self):
+        (self.folder / "lines.prob").write_text(
+            f"read idle in 1..1e9, n in 2..1e12  # {MARKUP}\n"
+            "output decimal 9 tolerance 1e-9 relative {\n"
+            "    print 1 - (1 - 1 / (3 * n)) ** 2\n}\n")
+        page, report = self.audit("lines.html", "lines.prob", "--count", "40")
+        self.browser.open(page, width=380)
+        self.assert_self_contained(page)
+        self.assertEqual(self.browser.each("html", "e.scrollWidth <= innerWidth"), [True])
+        self.assertEqual(set(self.browser.each(".size", "e.textContent")), {"n"})
+        self.assertIn(MARKUP, self.browser.each(".source", "e.textContent")[0])
+        marks = self.browser.each(".source mark", "e.textContent")
+        self.assertIn("1 - 1 / (3 * n)", marks)
+        self.assertEqual(sorted(marks), sorted(line["code"] for line in report["trace"]["lines"]))
+        self.assertEqual(len(self.browser.each(".source .note", "e.textContent")), len(marks))
+        self.assertIn("1 - (1 - 1 / (3 * n)) ** 2",
+                      self.browser.each("#inputs td", "e.textContent"))
 
     def test_the_histograms_and_tables_hold_the_figures(self):
         self.browser.open(self.page)
         tops = [0, 0.5, 1, 2, 4, 10, 30, 100, 1e3, 1e6, math.inf]
         rows = self.browser.each("#worst tr", "[...e.cells].map(cell => cell.textContent)")
         for (name, method), row in zip(self.report["methods"].items(), rows[1:]):
-            bins = [min(top for top in tops if entry["methods"][name]["ulps"] <= top)
-                    for entry in self.report["inputs"]]
-            counts = self.browser.each(f".histogram[data-way='{name}'] .count", "+e.textContent")
-            self.assertEqual(counts, [bins.count(top) for top in tops if top in bins])
+            ulps = [entry["methods"][name]["ulps"] for entry in self.report["inputs"]]
+            counts = self.browser.each(f".histogram[data-method='{name}'] .count",
+                                       "[Math.floor(e.getAttribute('x') / 30), +e.textContent]")
+            for number, top in enumerate(tops):
+                # A figure that shows as a bin's top may have been rounded down to it.
+                so_far = sum(count for place, count in counts if place <= number)
+                self.assertLessEqual(sum(error < top for error in ulps), so_far)
+                self.assertLessEqual(so_far, sum(error <= top for error in ulps))
             self.assertEqual(float(row[1]), method["worst"]["absolute_error"])
         self.assertEqual(len(rows), 9)
         self.assertEqual(self.browser.each(".advice li", "e.textContent"), self.report["advice"])

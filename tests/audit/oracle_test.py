@@ -130,6 +130,17 @@ class Types(AuditTest):
         self.assertEqual([report["methods"][name]["failed"] for name in TYPES], [1, 1, 0, 0])
         self.assertEqual(report["methods"]["binary32"]["vanished"], 1)
 
+    def test_a_power_is_rounded_once(self):
+        for exponent in 500, -500:
+            report = audit(f"output {{ print answer(100 / 101) ** {exponent} }}\n")
+            self.assert_types(report, lambda r: r(r(F(100, 101)) ** exponent))
+
+    def test_a_long_power_is_within_half_an_ulp(self):
+        report = audit("output decimal 15 tolerance 1e-15 {\n"
+                       "print answer(1 - 2 ** -30) ** 1000000 }")
+        self.assertLessEqual(report["methods"]["binary64"]["worst"]["ulps"], 0.5)
+        self.assertEqual([report["methods"][name]["failed"] for name in TYPES], [1, 0, 0, 0])
+
     def test_cancellation_in_a_variance(self):
         def variance(r):
             p, q, low, high = r(F(1, 3)), r(F(2, 3)), F(10**6), F(10**6 + 1)
@@ -278,6 +289,37 @@ class Solutions(AuditTest):
         for entry in report["inputs"]:
             n = int(entry["input"])
             self.assert_errors(entry["methods"]["solution"], errors(f"{1 / n:.17g}", F(1, n)))
+
+    def test_any_spelling_of_the_right_double(self):
+        for digits, status in (17, 0), (25, 0), (15, 1):
+            audit(SHARE, "--set", "n=2..30", "--as", "double", "--search", "0",
+                  *awk(f'printf "%.{digits}g", 1 / $1'), status=status)
+
+    def test_no_double_is_blamed_for_its_range(self):
+        thirds = 'p = 1; for (k = 0; k < $1; k++) p /= 3; '
+        for n, printed, status in ((1000, "p", 0), (670, "p", 0), (670, "0", 1), (670, "3 * p", 1),
+                                   (1000, "1e-300", 1)):
+            with self.subTest(n=n, printed=printed):
+                report = audit(STREAK, "-i", str(n), "--search", "0",
+                               *awk(thirds + f'printf "%.17g", {printed}'), status=status)
+                self.assertEqual(report["methods"]["solution"]["failed"], status)
+                if not status:
+                    self.assertIn("too small for any double", " ".join(report["advice"]))
+                    self.assertNotIn("too few", " ".join(report["advice"]))
+        self.assertEqual(audit(STREAK, "-i", "1000")["methods"]["binary64"]["failed"], 0)
+        self.assertEqual(audit(STREAK, "-i", "200")["methods"]["binary32"]["failed"], 1)
+
+    def test_an_excused_answer_hides_no_later_fault(self):
+        audit(STREAK, "-i", "1000", "--search", "0", "--", "echo", "0", "0", status=1)
+
+    def test_enough_digits_are_not_called_too_few(self):
+        inputs = ("--set", "n=1..60", "--search", "0")
+        report = audit(STREAK, *inputs, *awk('printf "%.17g", ($1 > 40 ? 0 : 3 ^ -$1)'), status=1)
+        self.assertEqual(report["methods"]["printing"]["failed"], 0)
+        self.assertGreater(report["methods"]["computing"]["failed"], 0)
+        stripped = 's = sprintf("%.13f", 3 ^ -$1); sub(/0+$/, "", s); print s "0"'
+        advice = " ".join(audit(STREAK, *inputs, *awk(stripped), status=1)["advice"])
+        self.assertRegex(advice, r"up to 14 places, too few.* at least 11 significant digits")
 
     def test_the_search_climbs_to_a_failure(self):
         model = SHARE.replace("100000", "12")

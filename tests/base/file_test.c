@@ -8,7 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/file_writer.h"
+#include "base/stream.h"
 
 static size_t files_here(void)
 {
@@ -93,11 +94,9 @@ static void assert_decoded(const char *bytes, size_t count, const char *expected
 {
     pb_text text = pb_text_empty(ctx);
     pb_text_append(&text, bytes, count);
-    assert_int_equal(pb_decode_text(&text, ctx), expected != NULL);
-    if (expected) {
-        assert_string_equal(pb_text_string(&text), expected);
-        assert_int_equal(text.length, strlen(expected));
-    }
+    assert_ok(pb_decode_text(&text, ctx), ctx);
+    assert_string_equal(pb_text_string(&text), expected);
+    assert_int_equal(text.length, strlen(expected));
     pb_text_clear(&text);
 }
 
@@ -109,8 +108,8 @@ static void marked_text_becomes_utf8(void **state)
     assert_decoded("\xFF\xFE", 2, "", ctx);
     assert_decoded("\xFF\xFE\x12\x22x\0", 6, "\xE2\x88\x92x", ctx);
     assert_decoded("\xFE\xFF\xD8\x3C\xDF\xB2", 6, "\xF0\x9F\x8E\xB2", ctx);
-    assert_decoded("\xFF\xFEx\0y", 5, NULL, ctx);
-    assert_failure(ctx, PB_BAD_INPUT, "byte 5");
+    assert_decoded("\xFF\xFEx\0y", 5, "x\uFFFD", ctx);
+    assert_decoded("\xFF\xFE\x3C\xD8x\0\r\0", 8, "\uFFFDx\n", ctx);
 }
 
 int main(void)

@@ -8,7 +8,7 @@
 static void a_document_is_indented_and_escaped(void **state)
 {
     pb_text text = pb_text_empty(*state);
-    pb_json json = pb_json_start(&text);
+    pb_json json = {.out = &text};
     pb_json_begin_object(&json, NULL);
     pb_json_bytes(&json, "a\"b", "\\\n\0\xC3\xA9\xC3!", 7);
     pb_json_begin_array(&json, "items");
@@ -38,7 +38,7 @@ static void doubles_read_back(void **state)
         double mantissa = (double)random_between(&seed, -(INT64_C(1) << 53), INT64_C(1) << 53);
         double value = ldexp(mantissa, (int)random_between(&seed, -1130, 970));
         pb_text text = pb_text_empty(*state);
-        pb_json json = pb_json_start(&text);
+        pb_json json = {.out = &text};
         pb_json_double(&json, NULL, value);
         assert_true(strtod(pb_text_string(&text), NULL) == value);
         pb_text_clear(&text);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/file_writer.h"
 #include "support/testing.h"
 
 static void put(const char *path, const char *text, pb_context *ctx)
@@ -54,6 +54,31 @@ static void a_container_has_its_limit_at_the_root(void **state)
     assert_int_equal(pb_control_group_memory("absent", "inside"), UINT64_MAX);
 }
 
+static uint64_t cores_of(const char *memberships, const char *root, pb_context *ctx)
+{
+    put("memberships", memberships, ctx);
+    return pb_control_group_cores("memberships", root);
+}
+
+static void a_quota_of_time_is_rounded_up_to_cores(void **state)
+{
+    put("q2/open/cpu.max", "max 100000\n", *state);
+    put("q2/pod/cpu.max", "250000 100000\n", *state);
+    put("q2/pod/loose/cpu.max", "400000 50000\n", *state);
+    put("q2/pod/sliver/cpu.max", "1000 100000\n", *state);
+    assert_int_equal(cores_of("0::/open\n", "q2", *state), UINT64_MAX);
+    assert_int_equal(cores_of("0::/pod/loose\n", "q2", *state), 3);
+    assert_int_equal(cores_of("0::/pod/sliver\n", "q2", *state), 1);
+
+    put("q1/cpu/cpu.cfs_quota_us", "-1\n", *state);
+    put("q1/cpu/cpu.cfs_period_us", "100000\n", *state);
+    put("q1/cpu/job/cpu.cfs_quota_us", "200000\n", *state);
+    put("q1/cpu/job/cpu.cfs_period_us", "100000\n", *state);
+    assert_int_equal(cores_of("3:cpuacct,cpu:/job\n", "q1", *state), 2);
+    assert_int_equal(cores_of("4:cpuset:/job\n3:cpu,cpuacct:/\nbroken\n", "q1", *state),
+                     UINT64_MAX);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status, (void)kind, (void)place;
@@ -69,6 +94,7 @@ int main(void)
         context_test(the_tightest_ancestor_counts),
         context_test(version_1_has_a_hierarchy_for_memory),
         context_test(a_container_has_its_limit_at_the_root),
+        context_test(a_quota_of_time_is_rounded_up_to_cores),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     bool is_removed = chdir("..") == 0 && nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0;

@@ -14,8 +14,8 @@ enum {
 typedef struct {
     uint32_t target;
     fmpz denominator; /* of its chance, which is 1 / denominator */
-    pb_gain gains[2];
-    size_t gain_count;
+    pb_increment increments[2];
+    size_t increment_count;
 } move;
 
 /* Their chances add up to 1: each halves the one before, but the last. Some nodes are endings. */
@@ -27,10 +27,10 @@ static size_t list_moves(move *moves, uint32_t node)
     for (size_t i = 0; i < count; i++) {
         moves[i] = (move){.target = (uint32_t)(origin + random_between(&seed, 0, NEARBY)) % NODES,
                           .denominator = (fmpz)1 << PB_MIN(i + 1, count - 1),
-                          .gain_count = node % 3};
-        for (size_t k = 0; k < moves[i].gain_count; k++)
-            moves[i].gains[k] = (pb_gain){(uint32_t)random_between(&seed, 0, CELLS - 1),
-                                          {random_between(&seed, -1, 1), 1}};
+                          .increment_count = node % 3};
+        for (size_t k = 0; k < moves[i].increment_count; k++)
+            moves[i].increments[k] = (pb_increment){(uint32_t)random_between(&seed, 0, CELLS - 1),
+                                                    {random_between(&seed, -1, 1), 1}};
     }
     return count;
 }
@@ -53,7 +53,7 @@ static void close_expander(void *expander, pb_context *ctx)
     (void)ctx;
 }
 
-static bool expand(pb_draft *draft, uint64_t *steps, void *faulty_node, const pb_departure *from,
+static bool expand(pb_draft *draft, uint64_t *steps, void *faulty_node, const pb_expansion *from,
                    pb_context *ctx)
 {
     move moves[MOST_MOVES];
@@ -62,10 +62,11 @@ static bool expand(pb_draft *draft, uint64_t *steps, void *faulty_node, const pb
     for (size_t i = 0; i < count; i++) {
         size_t start = draft->keys.count;
         const fmpz one = 1;
-        pb_passage passage = {&one, &moves[i].denominator, moves[i].gains, moves[i].gain_count};
+        pb_transition transition = {&one, &moves[i].denominator, moves[i].increments,
+                                    moves[i].increment_count};
         if (!pb_pack_word(&draft->keys, 0, ctx) ||
             !pb_pack_word(&draft->keys, moves[i].target, ctx) ||
-            !pb_draft_add_edge(draft, start, &passage, ctx))
+            !pb_draft_add_edge(draft, start, &transition, ctx))
             return false;
     }
     return node_of(from->key) != *(const int64_t *)faulty_node &&
@@ -75,8 +76,8 @@ static bool expand(pb_draft *draft, uint64_t *steps, void *faulty_node, const pb
 static bool explore(pb_exploration *result, int64_t faulty_node, unsigned threads, pb_context *ctx)
 {
     const uint8_t start[] = {0, 0};
-    pb_process process = {&faulty_node,   1,     {start, sizeof start}, open_expander,
-                          close_expander, expand};
+    pb_process process = {&faulty_node, 1,  {start, sizeof start}, open_expander, close_expander,
+                          expand,       {0}};
     ctx->limits.threads = threads;
     return pb_explore(result, &process, ctx);
 }
@@ -103,16 +104,16 @@ static void search_breadth_first(search *s)
     }
 }
 
-/* Tells apart all the sums that two gains can make. */
-static int64_t signature(const pb_gain *gains, size_t count)
+/* Tells apart all the sums that two increments can make. */
+static int64_t signature(const pb_increment *increments, size_t count)
 {
     int64_t sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += *fmpq_numref(&gains[i].amount) * (gains[i].cell ? 10 : 1);
+        sum += *fmpq_numref(&increments[i].amount) * (increments[i].cell ? 10 : 1);
     return sum;
 }
 
-/* Each edge has the chance of all the moves with its target and reward, and so no two are alike. */
+/* Each edge has the chance of all the moves with its target and update, and so no two are alike. */
 static void check_edges(const pb_chain *chain, const search *s, pb_state state)
 {
     move moves[MOST_MOVES];
@@ -120,12 +121,12 @@ static void check_edges(const pb_chain *chain, const search *s, pb_state state)
     pb_edges edges = pb_chain_edges(chain, state);
     assert_int_equal(edges.row->kind, count ? PB_STATE_CHANCE : PB_STATE_END);
     for (size_t e = 0; e < edges.count; e++) {
-        const size_t *first = chain->first_gain.items + edges.rewards[e];
-        int64_t reward = signature(chain->gains.items + first[0], first[1] - first[0]);
+        const size_t *first = chain->first_increment.items + edges.updates[e];
+        int64_t update = signature(chain->increments.items + first[0], first[1] - first[0]);
         double chance = 0; /* exact, as a sum of few powers of two */
         for (size_t i = 0; i < count; i++) {
             if (moves[i].target == s->nodes[edges.targets[e]] &&
-                signature(moves[i].gains, moves[i].gain_count) == reward) {
+                signature(moves[i].increments, moves[i].increment_count) == update) {
                 chance += 1 / (double)moves[i].denominator;
                 covered++;
             }

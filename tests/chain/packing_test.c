@@ -17,6 +17,26 @@ static void words_take_a_byte_for_seven_bits(void **state)
     }
 }
 
+static void a_short_packing_has_the_bytes_of_its_words(void **state)
+{
+    (void)state;
+    for (uint64_t first = 0; first < 0x4000; first++) {
+        uint64_t words[PB_SHORT_PACKING_WORDS] = {first, 0x3FFF - first, first / 64, first ^ 0x80};
+        uint8_t expected[8], stored[8], *end = expected;
+        pb_short_packing packing = {0};
+        for (size_t i = 0; i < PB_COUNT(words); i++) {
+            end = pb_put_word(end, words[i]);
+            assert_true(pb_pack_shortly(&packing, words[i]));
+        }
+        assert_false(pb_put_short_packing(&(pb_bytes){stored, 1, sizeof stored}, packing));
+        pb_bytes bytes = {stored, 0, sizeof stored};
+        assert_true(pb_put_short_packing(&bytes, packing));
+        assert_int_equal(bytes.count, end - expected);
+        assert_memory_equal(stored, expected, bytes.count);
+    }
+    assert_false(pb_pack_shortly(&(pb_short_packing){0}, 0x4000));
+}
+
 static void signs_fold_into_the_low_bit(void **state)
 {
     (void)state;
@@ -104,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(words_take_a_byte_for_seven_bits),
+        cmocka_unit_test(a_short_packing_has_the_bytes_of_its_words),
         cmocka_unit_test(signs_fold_into_the_low_bit),
         context_test(integers_read_back_in_a_row),
         context_test(keys_are_numbered_as_first_seen),

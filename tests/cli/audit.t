@@ -51,8 +51,7 @@ $ probity audit duel -i "6 300 6 300" --max-states 1000
 !   while auditing "6 300 6 300"
 [exit 3]
 $ probity audit duel --set hp1=900..999 --set hp2=900..999 --set max1=5 --set max2=5 --count 2 --max-work 1e5
-! probity: none of the generated inputs can be audited; --set narrows them. The last ends like this:
-! ...
+! probity: no generated input can be used; the first is '5 900 5 900': ...(--max-work raises it)
 [exit 3]
 
 # A solution that crashes, is too slow, says nothing, or prints no number.
@@ -132,10 +131,14 @@ $ probity audit squares.prob -i "39 1/3" | awk '$1 == "binary64" { print $2; exi
 2.13e-262300183712
 $ probity audit squares.prob -i "60 1/3"
 ! probity: an answer is too small to measure: its binary exponent passes the limit of 1000000000000
+! squares.prob:1:12: note: the limit is passed in working out these answers
+! ...
 !   while auditing "60 1/3"
 [exit 3]
 $ probity audit squares.prob -i "40 3"
 ! probity: an answer is too large to measure: its binary exponent passes the limit of 1000000000000
+! squares.prob:1:12: note: the limit is passed in working out these answers
+! ...
 !   while auditing "40 3"
 [exit 3]
 

@@ -32,6 +32,13 @@ $ probity recheck race.cert --json
   ]
 }
 
+# A power is spelt out in products.
+$ echo 'var x = uniform(1, 3); output { print prob(x > 1) ** 5, prob(x > 1) ** -6, prob(x > 1) ** 1, prob(x > 3) ** 0 }' > powers.prob
+$ probity verify powers.prob --certificate powers.cert > /dev/null
+$ probity recheck powers.cert
+32/243 729/64 2/3 1
+verified: 4 answers in 1 case, over ... states; the arithmetic holds, and is the model's
+
 # The bytes do not depend on the threads, and a pipe gets the same.
 $ probity verify frenzy -i "4 1 2 2 3 3 1 2 2" --threads 1 --certificate one.cert > /dev/null
 $ mkfifo pipe; cat pipe > piped.cert &
@@ -134,7 +141,7 @@ $ probity verify avoided.prob --certificate c
 
 # A failure leaves an old file as it was, and no other.
 $ mkdir out; echo old > out/c
-$ probity verify duel -i "6 100 6 100" --certificate out/c --max-states 1000
+$ probity verify duel -i "6 100 6 100" --certificate out/c --force --max-states 1000
 ! probity: the states pass the limit of 1000 (--max-states raises it)
 !   in writing the certificate, ...; the answers themselves were found
 [exit 3]

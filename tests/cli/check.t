@@ -63,23 +63,69 @@ accepted accepted wrong_answer
 $ echo 'output decimal 2 ties up { print answer(1/8) }' > up.prob
 $ echo 0.13 | probity check up.prob
 accepted: 1 answer
+$ echo 0.13 | probity check up.prob --as significant:2; echo 0.12 | probity check up.prob --as decimal:2
+accepted: 1 answer
+wrong answer: case 1, token 1: expected 0.13, found 0.12; ...
+[exit 1]
+$ probity solve up.prob --as decimal:2 --absolute 0.1
+0.13
 $ verdicts 20000/3 "--as significant:3" 6670 6.67e3 6660
 accepted accepted wrong_answer
-$ verdicts 1/3 "--as double" 0.3333333333333333 0.3333333333333334
-accepted wrong_answer
+
+# A double is whatever reads back as it, also in the audit of a solution.
+$ verdicts 1/3 "--as double" 0.3333333333333333 0.33333333333333331 3.33333333333333314829616256247e-1 0.3333333333333334 0.333333333333333 1e999999999
+accepted accepted accepted wrong_answer wrong_answer:too_few_digits wrong_answer
+$ verdicts 1e-400 "--as double" 0 -0.0 1e-999999999 2e-324 3e-324
+accepted accepted accepted accepted wrong_answer
+$ echo 0.1000000000000001 | probity check value.prob -i 0.1 --as double
+wrong answer: case 1, token 1: expected 0.1, found 0.1000000000000001; ...; it must read back as the same double
+[exit 1]
+$ for digits in 0.10000000000000001 0.10000000000000002; do
+>   probity audit value.prob -i 0.1 --as double --search 0 -- echo $digits > /dev/null; echo $?
+> done | xargs
+0 1
 
 # Residues and plain numbers get no tolerance.
 $ verdicts 2/3 "--as mod --tolerance 1e-6" 665496236 665496237 665496236.0 6.65496236e8
 accepted wrong_answer wrong_format wrong_format
 $ echo 'output decimal 3 tolerance 0.1 { print 1000000, answer(1000000) }' > plain.prob
-$ for line in "1000000 1000001" "1000001 1000000" "1000000.0 1000000" "01000000 1000000"; do
+$ for line in "1000000 1000001" "1000001 1000000" "1000000.01 1000000" "1000000/1 1000000"; do
 >   echo "$line" | probity check plain.prob
 > done
 accepted: 1 answer
-wrong answer: case 1, token 1: expected 1000000, found 1000001
-wrong format: case 1, token 1: expected 1000000, found 1000000.0; that is not an integer
-wrong answer: case 1, token 1: expected 1000000, found 01000000
+wrong answer: case 1, token 1: expected 1000000, found 1000001; integers get no tolerance
+wrong answer: case 1, token 1: expected 1000000, found 1000000.01; integers get no tolerance
+wrong format: case 1, token 1: expected 1000000, found 1000000/1; that is not an integer
 [exit 1]
+
+# Where decimals pass, a plain integer may have any exact spelling. Digits printed as text may not.
+$ echo 'output decimal 6 { print -1, 0, 1200, "007" }' > integers.prob
+$ judge() { line=$1; shift; echo "$line" | probity check integers.prob "$@"; }
+> for options in "" "--as significant:1" "--as double" "--as fraction --absolute 1"; do
+>   judge "-1.000000 -0.000000 1.2e+03 007" $options; judge "-01 0e999999999 +1200. 007" $options
+> done | uniq -c
+> judge "-1.0000000000000000000001 0 1200 007"; judge "1.0 0 1200 007"; judge "-1 1e-999999999 1200 007"
+> judge "-1 0 1200 7"; judge "-1.0 0 1200 007" --as mod; judge "-1.0 0 1200 007" --as fraction
+... 8 accepted: 0 answers
+wrong answer: case 1, token 1: expected -1, found -1.0000000000000000000001
+wrong answer: case 1, token 1: expected -1, found 1.0
+wrong answer: case 1, token 2: expected 0, found 1e-999999999
+wrong answer: case 1, token 4: expected 007, found 7
+wrong format: case 1, token 1: expected -1, found -1.0; that is not an integer
+wrong format: case 1, token 1: expected -1, found -1.0; that is not an integer
+[exit 1]
+
+# A relative tolerance of 1 or more would accept 0 for anything.
+$ for options in "--tolerance 1e6" "--relative 1" "--tolerance 1e-6 --relative 2"; do
+>   echo 0 | probity check duel -i "1 2 1 2" $options
+> done
+! probity: --tolerance takes a number below 1, such as 1e-9, not '1e6': a relative tolerance of 1 or more lets 0 pass for every answer (--absolute takes any size)
+! probity: --relative takes a number below 1, such as 1e-9, not '1': ...
+! probity: --relative takes a number below 1, such as 1e-9, not '2': ...
+[exit 2]
+$ verdicts 1000 "--relative 0.999" 0 1 1999; verdicts 1000 "--tolerance 5 --relative 1e-9" 1005 1006
+wrong_answer accepted accepted
+accepted wrong_answer
 
 # An unreduced fraction and a residue out of range are rejected with that reason.
 $ for token in 22/54 8/18 11/0 0.407; do echo $token | probity check duel -i "1 2 1 2" --as fraction; done
@@ -206,7 +252,7 @@ $ judge() { line=$1; shift; echo "$line" | probity compare exact.txt "$@"; }
 > judge "x1 #2.0 0.33 -0.25 7 p=0.17 12.5%" --absolute 0.01
 > judge "x1 #2 0.3 -0.2 7 p=0.2 12.5%" --as decimal:1
 > judge "x1 #2 5 5 0 p=6 2%" --as mod:7
-> judge "x1 #2 5 5 7 p=6 2%" --as mod:7 --tolerance 10
+> judge "x1 #2 5 5 7 p=6 2%" --as mod:7 --absolute 10
 > judge "x1 #2 1/3 nan"
 > judge "x1 #2 1/3"
 > judge "x1 #2 1/3 -1/4 7 p=1/6 12.5% 0"
@@ -231,6 +277,25 @@ $ for number in 1/0 nan 0.333... 1e9999999; do printf '1\n%s\n' $number | probit
 ! probity: standard input, line 2: 'nan' is not a number
 ! probity: standard input, line 2: '0.333...' does not say which digits repeat: ...
 ! probity: standard input, line 2: '1e9999999' has an exponent past the limit of 1000000
+
+# Between two integers no tolerance applies. An answer of 1 may still be printed as 0.9999999.
+$ echo "2400000 n=-7 1 2400000.0" > counts.txt
+$ judge() { echo "$1" | probity compare counts.txt --tolerance 1e-4; }
+> judge "2400000 n=-7 0.9999999 2400001"; judge "2400000.1 n=-07 1 2400000"; judge "2400001 n=-7 1 2400000"
+> echo "2400000 n=-8 1 2400000" | probity compare counts.txt --absolute 5 --as decimal:2
+accepted: 4 answers
+accepted: 4 answers
+wrong answer: case 1, token 1: expected 2400000, found 2400001; the error is 1.00 (relative 4.17e-07); integers get no tolerance
+wrong answer: case 1, token 2: expected -7, found -8; ...; integers get no tolerance
+[exit 1]
+
+# With nothing to compare, there is no verdict.
+$ : > empty; printf '\357\273\277 \n' > blank; probity compare empty empty; probity compare blank counts.txt
+! probity: empty is empty, so there is nothing to compare with
+! probity: blank is empty, so there is nothing to compare with
+[exit 2]
+$ echo IMPOSSIBLE > word; probity compare word word
+accepted: 0 answers
 
 # The first file is the input, even for a problem that has none.
 $ probity solve models/craps.prob > craps.out; probity check models/craps.prob craps.out

@@ -20,6 +20,7 @@ states       6
 transitions  8
 endings      2
 cycles       1, the largest of 3 states
+route        general: the engine, on the chain of the model's states
 method       fractions: a forward pass in integers over a common denominator
 ...
 work         ... steps
@@ -64,9 +65,20 @@ the turn of the loop on line 5 state 4 line 5 needs it: ...
 cases 3
 largest case 2
 
-# A built-in's own solver answers; its chain is counted only if it is small.
-$ probity explain race -i "6 3 2 5 4" | grep -E '^(states|method)'
+# A built-in's own code answers; its chain is counted only if it is small.
+$ probity explain race -i "6 3 2 5 4" | grep -E '^(states|route|method)'
 states       ...
-method       its own solver: ...
+route        built-in: code written for this problem, with no chain
+method       the law of each player's finishing time, with no pairs of squares
 $ probity explain race -i "30000 1 1 6 6" | grep '^states'
-states  too many to count quickly; --engine general builds them
+states  too many to count quickly; --engine general --no-reductions builds them
+
+# The general route answers when it is asked for, and where the built-in's code cannot.
+$ for options in "" "--engine general" "--unchecked"; do
+>     probity explain duel -i "1 2 1 2" $options --json | grep -o '"route": *"[a-z-]*"'
+> done
+"route": "built-in"
+"route": "general"
+"route": "built-in"
+$ probity explain duel -i "1 2 1 -2" --unchecked | grep '^route'
+route        general: ...

@@ -90,3 +90,24 @@ $ probity solve models/snakes_and_ladders.prob
 # The chain on the number of dice kept
 $ probity solve models/yahtzee.prob -i "3"
 347897/7558272
+
+# (2n + 1) binom(2n, n) / 4^n - 1
+$ probity solve models/matchboxes.prob -i "500 500"
+24.250243197
+
+# All 576 rolls, counted. The total of 4999 dice of 99 sides and one coin is symmetric about a half.
+$ probity solve models/mixed_dice.prob -i "3 20  6 8 12" --as fraction
+83/576
+$ { echo 5000 249952 2; yes 99 | head -n 4999; } | probity solve models/mixed_dice.prob
+499122177
+
+# With the same weights in each row, the steps are geometric: (1 + 2 + ... + n) / n.
+$ { echo 200; yes "$(seq -s ' ' 200)" | head -n 200; } | probity solve models/random_walk.prob
+100.500000000
+
+# The sequences without 5 heads in a row are counted by the Fibonacci numbers of order 5. In 2^61
+# tosses, streaks of 60 heads would start once on average, so 1e18 have none with exp(-1e18 / 2^61).
+$ probity solve models/streak.prob -i "100 5 0.5"
+0.810109599196
+$ probity solve models/streak.prob -i "1000000000000000000 60 0.5"
+0.351880942628

@@ -4,12 +4,12 @@ $ probity gen duel --count 6 --out d --set hp1=0..50 --set hp2=0..50 && cat d/*.
 0 0 0 0
 1000000 50 1000000 50
 34 34 34 34
-17 3 55 2
-1 1 9439 19
-83130 48 817736 3
+23 4 27 1
+1000000 8 999543 50
+846914 50 1000000 11
 $ ls d | tr '\n' ' '; echo
 01.ans 01.in 02.ans 02.in 03.ans 03.in 04.ans 04.in 05.ans 05.in 06.ans 06.in manifest.json 
-$ for f in d/*.in; do probity solve duel $f | cmp - ${f%in}ans && probity validate duel $f; done | uniq -c
+$ for f in d/*.in; do probity solve duel $f --as decimal:15 | cmp - ${f%in}ans && probity validate duel $f; done | uniq -c
       6 valid
 
 # Nothing is overwritten without --force.
@@ -25,7 +25,7 @@ $ probity gen duel --count 1 --out d
 [exit 2]
 $ probity gen duel --count 3 --set hp1=0 --out d --force && cat d/03.ans
 3 tests in d
-0.000000000000
+0.000000000000000
 
 # Layouts
 $ for layout in oj kattis polygon; do
@@ -33,32 +33,20 @@ $ for layout in oj kattis polygon; do
 2 tests in oj
 2 tests in kattis
 2 tests in polygon
-$ find oj kattis polygon -type f | LC_ALL=C sort
+$ find oj kattis/data polygon/tests -type f ! -name '*.yaml' | LC_ALL=C sort
 kattis/data/sample/01.ans
 kattis/data/sample/01.in
 kattis/data/secret/02.ans
 kattis/data/secret/02.in
-kattis/manifest.json
-kattis/problem.yaml
+oj/.manifest.json
 oj/01.in
 oj/01.out
 oj/02.in
 oj/02.out
-oj/manifest.json
-polygon/manifest.json
 polygon/tests/01
 polygon/tests/01.a
 polygon/tests/02
 polygon/tests/02.a
-$ cat kattis/problem.yaml
-validation: default
-validator_flags: float_tolerance 1e-09
-$ probity gen frenzy --count 2 --set n=2 --layout kattis --out kattis --force --absolute 1e-4
-! probity: note: 'kattis/problem.yaml' is left as it is; these tests want validator_flags: float_absolute_tolerance 0.0001
-2 tests in kattis
-$ probity gen race --count 2 --tolerance 1e-6 --layout kattis --out residues && cat residues/problem.yaml
-2 tests in residues
-validation: default
 $ for layout in plain polygon; do
 >   probity gen race --set W=1..9 --count 100 --layout $layout --out many-$layout; done
 > ls many-plain/001.in many-polygon/tests/01 many-polygon/tests/100
@@ -67,6 +55,28 @@ $ for layout in plain polygon; do
 many-plain/001.in
 many-polygon/tests/01
 many-polygon/tests/100
+
+# Answer files have six digits beyond the tolerance.
+$ printf 'read a, b\nvar x = uniform(0, 1)\noutput decimal 4 tolerance 1e-6 { print 2 * prob(x == 1) * a / b }\n' > ratio.prob
+$ answer() { probity gen ratio.prob --out digits --force -i "$@" > /dev/null && cat digits/01.ans; }
+> answer '999999 1000000'
+> answer '1 3' --absolute 0.05
+> answer '1 300000' --relative 1e-2
+> answer '200 3' --as significant:2 --absolute 1e-3
+> answer '1 3' --as double --tolerance 1e-14
+> answer '1 3' --as decimal:20 --tolerance 1e-3
+> answer '1 8' --absolute 0
+> answer '1 3' --as decimal:2
+> answer '1 3' --as fraction --tolerance 1e-3
+0.999999000000
+0.33333333
+0.0000033333333
+66.666666667
+0.33333333333333333333
+0.33333333333333333333
+0.1250
+0.33
+1/3
 
 # Given inputs keep their names, and get the strict layout.
 $ mkdir own; printf '\357\273\2772  7 3\r\n3 3' > own/board.txt; printf '1\n1 1\n' > own/alone.in
@@ -80,7 +90,7 @@ $ probity gen frenzy own/* --as fraction --out given && cat given/board.in given
 1
 $ probity gen frenzy own/alone.in --out own && cat own/alone.ans
 1 test in own
-1.000000000000
+1.000000000000000
 $ echo 1 2 1 2 | probity gen duel - --as mod --out piped && cat piped/01.in piped/01.ans
 1 test in piped
 1 2 1 2
@@ -100,25 +110,26 @@ $ probity gen duel -i '6 1000 6 1000' --as fraction --max-work 1000 --out refuse
 !   in input
 [exit 3]
 
-# An input with no answer in the form, or past a limit, is replaced.
+# An input with no answer in the form, or a built-in's past a limit, is replaced.
 $ printf 'read n in 1..40\nvar x = uniform(1, n)\noutput mod 7 { print prob(x == 1) }\n' > one.prob
 $ probity gen ./one.prob --set n=1..7 --count 3 --out r && cat r/*.in
 ! probity: note: test 02 replaces '7': ...
+! probity: note: the tests stay below the maximum, with n up to 6 of 7
 3 tests in r
 1
-5
+6
 4
-$ probity gen ./one.prob --count 3 --max-states 30 --out s --json | grep -A 5 replaced
-! probity: note: test 02 replaces 2 inputs, first '40': the states pass the limit of 30 (--max-states raises it)
+$ probity gen race --count 2 --max-work 1e4 --set x=0 --set y=0 --out s --json 2> /dev/null | grep -A 5 replaced
   "replaced": [
     {
       "name": "02",
-      "input": "40\n",
-      "reason": "states"
+      "input": "10000000 0 0 1000000 1000000\n",
+      "reason": "work"
     },
 $ probity gen ./one.prob --set n=6..7 --out few && ls few
 ! probity: note: test 02 is left out after '7': ...
 ! probity: note: only 2 different inputs were found
+! probity: note: the tests stay below the maximum, with n up to 6 of 7
 1 test in few
 01.ans
 01.in
@@ -126,8 +137,12 @@ manifest.json
 $ probity gen ./one.prob --set n=14 --out none
 ! probity: no generated input can be used; the first is '14': ...
 [exit 2]
-$ probity gen ./one.prob --set n=31..40 --max-states 30 --out none
-! probity: no generated input can be used; the first is '31': ...(--max-states raises it)...
+$ probity gen ./one.prob --set n=31..40 --max-states 30 --no-reductions --out none
+! probity: the tests cannot reach the model's maximum: ...(--max-states raises it)
+! ...
+!   on the input '40'
+! No --set is found that makes them small enough.
+! For the full size, add a `solver` block to the model, or name a reference solution after --.
 [exit 3]
 
 # Memory and time depend on the machine, so they end the run, and no test is left.
@@ -165,7 +180,7 @@ $ probity gen duel --out one.prob/tests
 ! probity: cannot write into one.prob: not a directory
 [exit 2]
 $ probity gen duel --out x --layout cms
-! probity: --layout takes plain, oj, kattis or polygon, not 'cms'
+! probity: --layout takes plain, oj, kattis, kattis-legacy or polygon, not 'cms'
 [exit 2]
 $ for shard in 0/2 3/2 1 1/ /2 -1/2 1/2/3 ' 1/2'; do probity gen duel --out x --shard "$shard"; done 2>&1 |
 >   grep -c 'takes K/N with 1 <= K <= N'
@@ -173,8 +188,8 @@ $ for shard in 0/2 3/2 1 1/ /2 -1/2 1/2/3 ' 1/2'; do probity gen duel --out x --
 $ probity gen duel --out x --count 1e7
 ! probity: --count takes a whole number of 1..1000000, not '1e7'
 [exit 2]
-$ probity gen duel --out x -i '1 2 1 2' --seed 3
-! probity: --seed is for generated inputs, but inputs are given
+$ probity gen duel --out x --time-limit 3
+! probity: --time-limit is for a solution, but no command follows --
 [exit 2]
 $ probity gen duel --out x --set hp3=1
 ! probity: ...hp3...

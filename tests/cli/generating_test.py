@@ -3,6 +3,7 @@
 import decimal
 import json
 import os
+import random
 import select
 import shutil
 import signal
@@ -99,7 +100,16 @@ class GeneratingTest(unittest.TestCase):
     def test_the_stored_manifest_is_written_again(self):
         self.generate(CROWDED, "tests", "--count", "5", "--seed", "7", "--set", "n=3..50")
         written = (self.folder / "tests/manifest.json").read_text()
-        self.assertEqual(written, (HERE / "manifest-1.json").read_text())
+        self.assertEqual(written, (HERE / "manifest-2.json").read_text())
+
+    def test_the_stored_manifest_still_lists_its_tests(self):
+        for stored in ("manifest-1.json", "manifest-2.json"):
+            (self.folder / stored).mkdir()
+            shutil.copyfile(HERE / stored, self.folder / stored / "manifest.json")
+            for name in ("04.in", "04.ans", "06.in"):
+                (self.folder / stored / name).write_text("1\n")
+            self.generate(CROWDED, stored, "--count", "1", "--force")
+            self.assertEqual(sorted(self.read_tests(stored)), ["01.ans", "01.in", "06.in"])
 
     def test_threads_change_nothing_and_seeds_do(self):
         runs = [
@@ -123,6 +133,34 @@ class GeneratingTest(unittest.TestCase):
         for key in ("tests", "replaced"):
             joined = [item for part in parts for item in part[key]]
             self.assertEqual(sorted(joined, key=lambda item: item["name"]), whole[key])
+
+    def test_shards_side_by_side_leave_nothing_of_earlier_runs(self):
+        chance = random.Random(1)
+        out = self.folder / "out"
+        out.mkdir()
+        (out / "mine.in").write_text("1\n")
+        for _ in range(25):
+            model = f"read n in 1..12\nobserve n % {chance.randint(2, 5)} * uniform(1, 2) > 0\n"
+            (self.folder / "model.prob").write_text(model + "output { print prob(true) }\n")
+            count, is_complete = chance.randint(1, 5), chance.random() < 0.7
+            call = [PROBITY, "gen", "model.prob", "--out", "out", "--force"]
+            call += ["--count", str(chance.randint(6, 14))]
+            call += ["--layout", chance.choice(["plain", "oj"])]
+            shards = chance.sample(range(1, count + 1), count if is_complete else 1)
+            running = [
+                subprocess.Popen(
+                    [*call, "--json", "--shard", f"{k}/{count}"],
+                    cwd=self.folder,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                )
+                for k in shards
+            ]
+            tests = [test for run in running for test in json.loads(run.communicate()[0])["tests"]]
+            if is_complete:
+                wanted = {test[key] for test in tests for key in ("input_file", "answer_file")}
+                wanted |= {"." * ("oj" in call) + f"manifest.{k}.json" for k in shards}
+                self.assertEqual(set(os.listdir(out)), wanted | {"mine.in"})
 
     def stress_with_children(self, script, *options):
         """The solution's descendants inherit a pipe, which ends only when all of them have."""

@@ -20,7 +20,7 @@ PRINTERS = [
     f"verify {DUEL} --certificate new.cert",
     "recheck stored.cert",
     f"check {DUEL} /dev/null",
-    "compare /dev/null /dev/null",
+    "compare 1.in 1.in",
     f"validate {DUEL}",
     f"gen {DUEL} --out tests --force",
     f"stress {DUEL} -- echo 0.407407407407",
@@ -89,9 +89,9 @@ class InterruptionTest(unittest.TestCase):
     def test_a_disk_that_fills_during_a_file(self):
         testlib = "check duel --protocol testlib 1.in /dev/null /dev/null"
         for call, largest_file, status, name in [
-            (f"verify {DUEL} --certificate old", 100, 2, "old"),
+            (f"verify {DUEL} --force --certificate old", 100, 2, "old"),
             ("verify duel -i '6 30 6 30' --certificate new", 100000, 2, "new"),
-            (f"audit {DUEL} --html old", 100, 2, "old"),
+            (f"audit {DUEL} --force --html old", 100, 2, "old"),
             ("gen duel 1.in --out tests", 10, 2, "1.ans"),
             ("gen race --set W=1..9 --out tests", 1000, 2, "manifest.json"),
             (f"{testlib} old", 10, 3, "old"),
@@ -124,7 +124,8 @@ class InterruptionTest(unittest.TestCase):
         return False
 
     def test_an_interrupt_inside_a_certificate(self):
-        self.interrupt("verify duel -i '6 150 6 150' --certificate old", self.has_begun_a_draft)
+        call = "verify duel -i '6 150 6 150' --force --certificate old"
+        self.interrupt(call, self.has_begun_a_draft)
         self.assertEqual(self.new_files(), [])
 
     def test_an_interrupt_before_a_page(self):
@@ -132,7 +133,7 @@ class InterruptionTest(unittest.TestCase):
             return (self.folder / "ran").exists()
 
         solution = "sh -c ': > ran; exec sleep 600'"
-        call = f"audit {DUEL} --html old --time-limit 600 -- {solution}"
+        call = f"audit {DUEL} --force --html old --time-limit 600 -- {solution}"
         self.interrupt(call, has_run_its_solution)
         self.assertEqual(self.new_files(), [self.folder / "ran"])
 

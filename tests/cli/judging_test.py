@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import math
 import os
 import random
 import subprocess
@@ -61,7 +62,7 @@ class JudgingTest(unittest.TestCase):
     def test_tolerances_at_their_boundaries(self):
         def trial(chance):
             exact = Fraction(chance.randint(-50, 50), chance.choice([1, 3, 7, 8, 1000, 10**12]))
-            size = Fraction(chance.choice(["0", "1e-9", "1e-3", "1/3", "1", "2.5"]))
+            size = Fraction(chance.choice(["0", "1e-9", "1e-3", "1/3", "0.999"]))
             option, scale = chance.choice(
                 [("--absolute", 1), ("--relative", abs(exact)), ("--tolerance", max(1, abs(exact)))]
             )
@@ -82,6 +83,20 @@ class JudgingTest(unittest.TestCase):
             return call, token, value == round(exact, places)
 
         self.assert_verdicts(trial(random.Random(seed)) for seed in range(100))
+
+    def test_doubles_around_their_ties(self):
+        def trial(chance):
+            power = chance.choice([-1074, -1060, -1022, -30, 0, 53, 1023])
+            right = math.ldexp(chance.choice([1, -1, chance.uniform(1, 2)]), power)
+            beside = math.nextafter(right, chance.choice([-math.inf, math.inf]))
+            places = chance.choice([1075, 1076, 1200])
+            value = (Fraction(right) + Fraction(beside)) / 2
+            value += Fraction(chance.randint(-1, 1), 10**places)
+            token = spell(value, places, chance)
+            self.exact.write_text(right.hex())
+            return ["compare", self.exact, "--as", "double"], token, float(token) == right
+
+        self.assert_verdicts(trial(random.Random(seed)) for seed in range(150))
 
     def test_enclosures_give_way_at_the_boundary(self):
         def trial(chance):

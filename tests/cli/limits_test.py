@@ -31,7 +31,7 @@ def printing(expression):
 
 
 def drawing(draw, options="", message=""):
-    model = f"var x = {draw}\noutput {{ print prob(x % 2 == 0) }}"
+    model = f"var x = {draw}\noutput {{ print prob(x * x % 3 == 0) }}"
     return Call(model, f"solve m.prob {options}", message=message)
 
 
@@ -48,7 +48,7 @@ def padded(size):
     return Call("output { print 1 } #".ljust(size, "."))
 
 
-ENDLESS = "var x = 0\nwhile chance(1/2) { x += 1 }\noutput { print prob(x % 2 == 0) }"
+SPRAWLING = "var x = 1\nwhile x { x = (3 * x + uniform(0, 1)) % (2 ** 61 - 1) }\noutput { print 1 }"
 ECHO = "read x\noutput { print x > 0 }"
 DESCENT = "fn f(n) {{ return n == 1 ? 0 : 1 + f(n - 1) }}\noutput {{ print f({}) }}"
 LONG_TEXT = 'output {\nvar t = "x"\nrepeat 20 { t = "{t}{t}" }\nprint "' + "{t}" * 96 + '"\n}'
@@ -57,19 +57,20 @@ WIDE_STATE = (
 )
 LONG_RACE = "race -i '10000000 0 0 6 6' --as fraction"
 WRITERS = ["verify m.prob --certificate out", "gen m.prob --out out", "audit m.prob --html out"]
-SOLVERS = ["solve m.prob", "explain m.prob", "check m.prob - /dev/null", *WRITERS]
+SOLVING = ["solve m.prob", "explain m.prob", "check m.prob - /dev/null", *WRITERS]
 
 
 def everywhere(option, message):
-    return [Call(ENDLESS, f"{command} {option}", message=message) for command in SOLVERS]
+    return [Call(SPRAWLING, f"{command} {option}", message=message) for command in SOLVING]
 
 
+FEW_STATES = "--max-states 1e4 --no-reductions"
 PAST = {
     "states": [
         *everywhere("--max-states 1e4", "10000 (--max-states raises it)"),
         # Listing these outcomes first would pass the memory limit.
-        drawing("uniform(1, 1e8)", "--max-states 1e4 --max-memory 50M", "--max-states raises it"),
-        drawing("shuffled(1..20)[1]", "--max-states 1e4", "--max-states raises it"),
+        drawing("uniform(1, 1e8)", f"{FEW_STATES} --max-memory 50M", "--max-states raises it"),
+        drawing("shuffled(1..20)[1]", FEW_STATES, "--max-states raises it"),
     ],
     "work": [
         *everywhere("--max-work 1e5", "100000 steps (--max-work raises it)"),
@@ -111,7 +112,7 @@ PAST = {
     ],
     "bits in a number": [
         printing("10 ** 10 ** 10"),
-        printing("(1/3) ** 1e9"),
+        printing("denominator((1/3) ** 1e9)"),
         printing("factorial(1e9)"),
         printing("binom(1e9, 5e8)"),
         printing("1 << 2 ** 26"),
@@ -122,6 +123,7 @@ PAST = {
         Call("", "convert 1/3 --as significant:10000001"),
         Call("output decimal 1000000000 { print answer(1) }"),
     ],
+    "a `scientific` answer's exponent": [Call("output scientific 3 { print 0.1 ** 1e16 }")],
     "an audited answer's binary exponent": [
         Call("output { var a = answer(1/3); repeat 40 { a *= a }; print a }", "audit m.prob")
     ],
@@ -208,13 +210,13 @@ class ConfinedLimitsTest(LimitsTest):
 
     def test_the_default_budget_follows_the_resource_limits(self):
         for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
-            result = self.run_call(Call(ENDLESS), {kind: 150 << 20})
+            result = self.run_call(Call(SPRAWLING), {kind: 150 << 20})
             self.assertEqual(result.returncode, 3)
             self.assertIn("the limit of 100 MB (--max-memory raises it)", result.stderr)
 
     def test_a_budget_that_the_system_denies_is_a_limit_too(self):
         power = "output { print answer(1/3) ** 1e9 }"  # where it is GMP that asks
-        for model in (ENDLESS, power):
+        for model in (SPRAWLING, power):
             call = Call(model, "solve m.prob --max-memory 1T --max-work 1e15")
             result = self.run_call(call, {resource.RLIMIT_AS: 100 << 20})
             self.assertEqual(result.returncode, 3)

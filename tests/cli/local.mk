@@ -4,7 +4,7 @@ MD_LOG_COMPILER = $(T_LOG_COMPILER)
 PY_LOG_COMPILER = $(PYTHON)
 
 TESTS += $(end_to_end) $(manual)
-EXTRA_DIST += $(end_to_end) tests/cli/transcript.py tests/cli/manifest-1.json
+EXTRA_DIST += $(end_to_end) tests/cli/transcript.py tests/cli/manifest-1.json tests/cli/manifest-2.json
 
 end_to_end =
 end_to_end += tests/cli/check.t
@@ -17,11 +17,13 @@ end_to_end += tests/cli/gallery.t
 end_to_end += tests/cli/interruption_test.py
 end_to_end += tests/cli/judging_test.py
 end_to_end += tests/cli/gen.t
-end_to_end += tests/cli/generating_test.py
+end_to_end += tests/cli/generating_test.py tests/cli/strength_test.py
 end_to_end += tests/cli/limits_test.py
 end_to_end += tests/cli/options.t
+end_to_end += tests/cli/packages.t
 end_to_end += tests/cli/plot.t
 end_to_end += tests/cli/process_test.py
+end_to_end += tests/cli/strategy_test.py
 end_to_end += tests/cli/protocols.t
 end_to_end += tests/cli/saved_files.t
 end_to_end += tests/cli/solve.t

@@ -26,6 +26,7 @@ usage: probity solve PROBLEM [INPUT] [OPTION...]
   --as FORM ...
 ...
 $ probity help show | grep -e '^  -'
+  --compiled           list the instructions that it compiles to
   -h, --help           print this help
 $ probity --version
 probity ...
@@ -113,6 +114,21 @@ $ probity solve mine.prob 1.in --as fraction
 $ touch duel; probity verify duel 1.in --certificate duel > /dev/null; head -n 1 duel
 probity-certificate 1
 
+# Nor, without --force, any file but an earlier one of its kind: `--html *.in` names an input.
+$ cp 1.in first.in; cp 1.in second.in; echo '<!DOCTYPE html>' > mine.html; ln -s first.in link
+$ probity audit duel --html first.in second.in; probity verify duel --certificate link second.in
+! probity: --html would overwrite 'first.in', which is not the page of an audit; name another file, or give --force
+! probity: --certificate would overwrite 'link', which is not a certificate; name another file, or give --force
+[exit 2]
+$ cmp first.in 1.in
+$ try() { probity "$@" > /dev/null 2>&1; echo $?; }
+> { for again in 1 2; do try audit duel 1.in --html own.html; try verify duel 1.in --certificate own.cert; done
+>   try audit duel 1.in --html own.cert; try verify duel 1.in --certificate own.html; try audit duel 1.in --html mine.html
+>   try audit duel 1.in --html mine.html --force; try verify duel 1.in --certificate first.in --force
+>   try verify duel 1.in --certificate 1.in --force; } | xargs
+0 0 0 0 2 2 2 0 0 2
+$ cmp first.in own.cert; cmp mine.html own.html
+
 # Values of options
 $ probity solve frenzy -i "1 1 1" --max-states 1e6 --max-memory 1.5GiB --timeout 60.5 --threads 3
 1.000000000000
@@ -120,7 +136,7 @@ $ probity solve duel --as percent
 ! probity: 'percent' is not a form: ...
 [exit 2]
 $ probity solve duel --engine fast
-! probity: --engine takes general or auto, not 'fast'
+! probity: --engine takes general, reduced, solver or auto, not 'fast'
 [exit 2]
 $ probity solve duel --threads 0
 ! probity: --threads takes a whole number of 1..256, not '0'

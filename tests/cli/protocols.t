@@ -24,6 +24,17 @@ $ probity check duel --protocol=testlib 1.in markup 1.ans report.xml -appes 2> /
 $ python3 -c 'import xml.etree.ElementTree as x; r = x.parse("report.xml").getroot(); print(r.get("outcome"), ascii(r.text))'
 presentation-error 'case 1, token 1: expected 0.407407407407, found <a>&"\xe9; that is not a number'
 
+# A missing output is the contestant's fault, unless the jury has one too.
+$ probity check duel --protocol testlib 1.in absent 1.ans report.xml -appes; echo $?; cat report.xml
+2
+<?xml ...<result outcome = "presentation-error">cannot read absent: no such file or directory</result>
+! wrong output format cannot read absent: no such file or directory
+$ echo 'output { }' > silent.prob
+$ for call in "duel 1.in . 1.ans" "silent.prob empty absent" "duel bad.in absent 1.ans" "duel 1.in absent wrong" "duel 1.in absent absent"; do
+>   probity check --protocol testlib $call 2> /dev/null; echo $?
+> done | xargs
+2 2 3 3 3
+
 # kattis: INPUT ANSWER FEEDBACK_DIR, and the output on standard input.
 $ mkdir feedback
 $ for output in right wrong malformed empty extra; do
@@ -44,6 +55,19 @@ $ for text in '0.4074074074\n' ' 0.4074074074\n' '0.4074074074' '0.4074074074\n\
 >   printf "$text" | probity check duel --protocol kattis 1.in 1.ans feedback space_change_sensitive; echo $?
 > done | xargs
 42 43 43 43
+$ probity check duel --protocol kattis 1.in 1.ans feedback float_relative_tolerance 1 < wrong 2> /dev/null
+[exit 2]
+
+# The case of ASCII's letters matters only under case_sensitive, and under the other protocols.
+$ echo 'output decimal 1 { print "Yes É p={answer(1/2)}x{answer(1/4)}Z" }' > words.prob
+$ echo 'YES É P=0.5X0.2z' > shouted; echo 'Yes é p=0.5x0.2Z' > accented; probity solve words.prob > words.ans
+$ judge() { probity check words.prob --protocol "$@" 2> /dev/null; echo $?; }
+> { judge kattis empty words.ans feedback < shouted; judge kattis empty shouted feedback < words.ans
+>   judge kattis empty words.ans feedback < accented
+>   judge kattis empty words.ans feedback case_sensitive space_change_sensitive < shouted
+>   judge kattis empty words.ans feedback case_sensitive < words.ans
+>   judge testlib empty shouted words.ans; judge cms empty words.ans shouted; } | xargs
+42 42 43 43 42 1 0.0 0
 
 # cms: INPUT ANSWER OUTPUT. Contestants see the message, so it has no answer in it.
 $ for output in right wrong malformed empty; do probity check duel --protocol cms 1.in 1.ans $output || echo failed; done
@@ -93,6 +117,7 @@ $ probity check duel --protocol testlib 1.in right wrong report.xml -appes; cat 
 ! FAIL the jury's answer 'wrong' is wrong: case 1, token 1: expected 0.407407407407, found 0.4444444444; ...
 $ mkfifo never; probity check duel --protocol testlib never wrong 1.ans --timeout 0.05
 ! FAIL ...no answer within the limit of 0.05 s (--timeout raises it)
+! ...
 [exit 3]
 
 # A verdict that cannot be delivered is a fault too.
@@ -130,6 +155,14 @@ $ probity validate duel --protocol testlib < bad.in
 [exit 3]
 $ probity validate duel --protocol kattis --constraints_file log < 1.in
 [exit 42]
+$ for input in 1.in bad.in; do
+>   probity validate duel --protocol kattis case_sensitive float_tolerance 1e-6 space_change_sensitive < $input 2> /dev/null; echo $?
+> done | xargs
+42 43
+$ probity validate duel --protocol kattis float_tolerance < 1.in
+! probity: an argument is missing
+! usage: ...
+[exit 2]
 $ probity validate duel --protocol kattis < bad.in
 ! standard input, line 1: found the end of the line where a space before hp2 is expected
 [exit 43]

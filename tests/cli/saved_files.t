@@ -75,22 +75,23 @@ $ probity solve clean.prob -i "1500 −3 25e−2 –2000" | cmp - clean.out
 $ probity convert −1/4 --as decimal:1 --json | grep -c '"-1/4"'
 1
 
-# UTF-16 that is broken, or has no mark.
+# UTF-16 that is broken, or has no mark, is never taken for numbers.
 $ for kind in prob in out; do iconv -f UTF-8 -t UTF-16LE clean.$kind > bare.$kind; done
 $ probity solve bare.prob clean.in
-! probity: bare.prob: the text has zero bytes, like UTF-16 with no byte-order mark; save it as UTF-8
+! bare.prob:2:1: error: expected a statement, but found `\x00`
+! ...
 [exit 2]
 $ probity check clean.prob bare.in clean.out
-! probity: bare.in: the text has zero bytes, like UTF-16 with no byte-order mark; save it as UTF-8
+! probity: bare.in, line 1: the value 1\x005\x000\x000\x00 of n is not an integer
 [exit 2]
 $ probity compare bare.out clean.out
-! probity: bare.out, line 1: the text has zero bytes, like UTF-16 with no byte-order mark; save it as UTF-8
+! probity: bare.out, line 1: found a zero byte, which no number or word has
 [exit 2]
 $ probity check clean.prob clean.in bare.out
-wrong answer: case 1, token 1: expected mean, found m\x00e...; it has zero bytes, like UTF-16 with no byte-order mark
+wrong answer: case 1, token 1: expected mean, found m\x00e\x00a\x00n\x00
 [exit 1]
 $ printf '\377\3761\0002' | probity solve clean.prob
-! probity: standard input: the text starts as UTF-16, but byte 5 breaks it
+! probity: standard input, line 1: the value 1� of n is not an integer
 [exit 2]
 
 # Ambiguous numbers in an input.
@@ -158,4 +159,4 @@ pasted.prob:1:9: error: ...`é`; outside comments and text, a model is ASCII
 $ printf 'output { print [1,0,10] }' > list.prob; probity solve list.prob
 1 0 10
 $ printf 'output { print 1 }\000' > zero.prob; probity solve zero.prob 2>&1 | head -n 1
-zero.prob:1:19: error: expected nothing after the `output` block, but found `\x00`
+zero.prob:1:19: error: expected a `solver` block or nothing after the `output` block, but found `\x00`

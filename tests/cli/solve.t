@@ -88,8 +88,11 @@ $ probity solve race -i "30000 1 1 6 6" --as fraction --max-work 1000
 $ probity solve frenzy -i "7  1 7  2 8  3 9  4 10  5 11  6 12  7 13" --max-memory 1M --json
 ! probity: ...--max-memory...
 [exit 3]
+
+# Whether a line of the model is shown depends on where the time runs out.
 $ probity solve race -i "30000 1 1 6 6" --as fraction --timeout 0.001
 ! probity: no answer within the limit of 0.001 s (--timeout raises it)...
+! ...
 [exit 3]
 
 $ probity solve duel -i "1 2 1 2" > /dev/full

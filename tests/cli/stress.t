@@ -43,7 +43,7 @@ $ sh variant frenzy 's|-= attack\[j\]|-= health[j] > 0 ? attack[j] : 0|' --set n
 [exit 1]
 $ cat report
 wrong answer: case 1, token 1: expected 0.000000000000, found 0.500000000000; ...
---- input, shrunk from test ...
+--- input, ...from test ...
 2
 1 1
 1 1
@@ -58,7 +58,7 @@ probity stress frenzy -i '2
 1 1
 1 1' -- ./solution
 $ sed '1,/to reproduce/d' report | sh | diff report - | grep '^[<>]'
-< --- input, shrunk from test ...
+< --- input, ...from test ...
 > --- input, from -i
 
 # Of given inputs the shortest that fails is shrunk.
@@ -148,3 +148,43 @@ $ probity stress one.prob -i 10 --unchecked -- echo 0 | sed -n 2,3p
 # The form and the tolerance may be overridden.
 $ probity stress one.prob -i 3 --as decimal --absolute 0.01 -- echo 0.33
 passed: 1 input
+
+# An error before the first draw is the model's fault, and no reason to skip the input.
+$ printf 'read n in 1..100\nvar w[1..50] = 1\nvar x = w[n] + uniform(1, 6)\noutput { print expect(x) }\n' > short.prob
+$ for call in 'stress short.prob -- echo 9/2' 'audit short.prob' 'gen short.prob --out short'; do
+>   probity $call 2> errors; echo $? $(grep -c -e '^short.prob:3:' -e "on the input '" errors); done
+2 2
+2 2
+2 2
+
+# Sizes climb beyond the inputs that are quick to solve. This solution overflows from n = 1024.
+$ cat > majority.prob <<'END'
+> read n in 1..200000
+> var heads = 0
+> repeat n { heads += uniform(0, 1) }
+> output decimal 9 tolerance 1e-6 { print prob(2 * heads > n) }
+> END
+$ cat > majority.awk <<'END'
+> { ways = 1; for (k = 0; 2 * k < $1; k++) { sum += ways; ways *= ($1 - k) / (k + 1) }
+>   printf "%.9f", sum / 2 ^ $1 }
+> END
+$ probity stress majority.prob --count 40 -- awk -f majority.awk | sed -n 3p
+1024
+$ probity audit majority.prob --count 10 --search 0 -- awk -f majority.awk > report
+[exit 1]
+
+# The verdict says how far they came.
+$ echo '{ p = 1; for (k = 2; k <= $1; k += 2) p *= 1 - 1 / k; printf "%.9f", (1 - p * (1 - $1 % 2)) / 2 }' > right.awk
+$ probity stress majority.prob --count 10 --max-work 1e6 -- awk -f right.awk 2> notes
+passed: ... inputs, with n up to ... of 200000
+$ probity audit majority.prob --count 10 --max-work 1e6 --search 0 -- awk -f right.awk | tr -d '\n' | tr -s ' '; echo
+...meets the tolerance on every answer that it gives, with n up to ... of 200000; ...
+
+# A failure is reported though the time runs out while it is shrunk.
+$ probity stress echo.prob -i 900 --timeout 2 --time-limit 100 -- sh -c 'read n; [ $n = 900 ] || sleep 100' > report
+! probity: note: shrinking ends early: ...--timeout...
+! ...
+[exit 1]
+$ sed -n 2,3p report
+--- input, from -i; a smaller one may fail too
+900

@@ -104,3 +104,34 @@ $ printf '0\n0\n' | probity validate faulty.prob
 $ probity validate duel absent.in
 ! probity: cannot read absent.in: no such file or directory
 [exit 2]
+
+# --set holds an input to a subtask: numbers, the lengths of words, and the number of cases.
+$ printf 'cases until n == 0\nread n in 1..100\nread a[i] in 1..9, s[i] of "ab" for i in 1..n\noutput { }\n' > subtask.prob
+> printf '2\n3 ab\n4 bbb\n1\n9 a\n0\n' > subtask.in
+> for set in n=1..2 n=2 a=1..8 s=1..2 cases=2 cases=1 n=1..1000; do probity validate subtask.prob subtask.in --set $set; done
+valid
+invalid: subtask.in, line 4: the value 1 of n is outside --set n=2
+invalid: subtask.in, line 5: the value 9 of a[1] is outside --set a=1..8
+invalid: subtask.in, line 3: the length of the word bbb of s[2] is outside --set s=1..2
+valid
+invalid: subtask.in has 2 cases, which is outside --set cases=1
+valid
+$ printf 'cases in 1..9\noutput { }\n' > counted.prob; echo 2 | probity validate counted.prob --set cases=1
+invalid: standard input, line 1: the value 2 of the number of cases is outside --set cases=1
+[exit 1]
+$ probity validate race -i '6 6 2 5 4' --set x=0..100
+invalid: input, line 1: the value 6 of x is outside 0..5
+[exit 1]
+$ for flags in '--set n=1..2 --set a=3..9' 'case_sensitive --set=n=1..2 --group 1 --set a=4..9' '--set m=1'; do probity validate subtask.prob --protocol kattis $flags < subtask.in > /dev/null 2>&1; echo $?; done
+42
+43
+2
+$ probity validate subtask.prob --protocol testlib --testset tests --group 1 --set n=1 < subtask.in
+! FAIL ...the value 2 of n is outside --set n=1
+[exit 3]
+
+# What the process does after the input is no concern of validate's.
+$ printf 'cases in 1..2\nread n in 1..1e18\nrequire n != 5\nvar cells[1..n] = 0\noutput { }\n' > vast.prob
+> valid vast.prob '2\n1000000000000000000\n7\n' '2\n1000000000000000000\n5\n' | head -2
+valid
+invalid: ...standard input breaks the requirement n != 5

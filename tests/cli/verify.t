@@ -17,6 +17,7 @@ $ probity verify frenzy -i "1 1 1" --json
   "verified": true,
   "routes": ...,
   "routes_reason": ...,
+  "solver": null,
   "answers": [
     {
       "case": 1,
@@ -40,7 +41,7 @@ $ probity verify frenzy -i "1 1 1" --json
   ]
 }
 
-# One leg suffices where the other is unavailable.
+# One comparison suffices where the other is unavailable.
 $ probity verify frenzy -i "3  1 2  2 2  1 3" --as mod:6
 answer ...
 1       1/6    - mod 6  0.166666666666666... agree
@@ -71,3 +72,8 @@ $ echo 'output { var a = answer(1), b = answer(1/3)
 $ probity verify unstable.prob | grep ':'
 answer 1: the float is within its bound, but has no correct digit
 verified: separate runs agree on 2 answers
+
+# An irrational answer has no residue, and that is no zero divisor.
+$ echo 'output decimal 6 { print sqrt(answer(2)) }' > root.prob; probity verify root.prob | grep '^answer 1'
+answer 1: the residue is unavailable: this answer has no fraction, only enclosures
+answer 1: the float is held to the enclosure [1.4142135623730950488...]

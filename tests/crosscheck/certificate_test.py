@@ -100,7 +100,7 @@ class Written(CertificateTest):
 
 
 class Independence(unittest.TestCase):
-    def test_the_arithmetic_includes_no_solver_and_no_flint(self):
+    def test_the_arithmetic_includes_no_engine_and_no_flint(self):
         folder = "crosscheck/certificate/arithmetic/"
         pending = [f"{folder}{path.name}" for path in (ROOT / "src" / folder).glob("*.c")]
         reached = set()

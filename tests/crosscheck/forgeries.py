@@ -19,7 +19,7 @@ WITHOUT_DECISIONS = [
     (5, HALF + "2 discard 0; query 0 prob any 1/2; ending 1 1; value 0 1/2; value 1 1; value 2 0"),
     (5, HALF + "2 discard 0; lost 0 0; lost 1 0; lost 2 1"),
     (6, "0 chance never > 0 1; query 0 prob any 1; value 0 1"),
-    # A reward counts only in the runs that are kept.
+    # An increment counts only in the runs that are kept.
     (6, "cell 0 |; 0 chance 1 > 1 1, 2 1 0 2; 1 end 0; 2 discard 0; lost 0 1/2; lost 1 0; "
         "lost 2 1; query 0 expect any 2; factor 0 1; value 0 1; value 1 0; value 2 0"),
     (7, "0 end 0; query 0 variance any -2; ending 0 2; value 0 2; square 0 2"),
@@ -44,7 +44,7 @@ WITH_DECISIONS = [
          "play 0 1 0 2; play 1 1 0 1; play 2 0 0 0"),
     (12, "0 choose 1 > 1 1; 1 end 0; query 0 prob max 1; play 0 1 0 1; play 1 1 0 0"),
     (12, "0 oppose never > 0 1; query 0 prob max -1; play 0 -1 0 0"),
-    # The leader, and then chance, can reach a cycle that earns.
+    # The leader, and then chance, can reach a cycle that adds to the score.
     (12, "cell 0 |; 0 choose 1 > 1 1, 2 1; 1 choose 1 > 1 1 0 1, 2 1; 2 end 0; "
          "query 0 expect max 0; factor 0 1; play 0 0 1 1 1 1; boundless 1 0 0 0 1 0; "
          "play 2 0 0 0 0 0"),
@@ -62,7 +62,7 @@ WITH_DECISIONS = [
          "play 0 0 1 1 1 1; play 1 0 0 0 0 0"),
     (14, "0 oppose 1 > 1 1, 2 1; 1 end 0; 2 chance never > 2 1; query 0 expect max 0; "
          "play 0 0 0 1 1 1; play 1 0 0 0 0 0; endless 2 0 0"),
-    # A cycle that earns is of no use to a leader who can never leave it, or not surely.
+    # A cycle that adds to the score is of no use to a leader who can never leave it, or not surely.
     (14, "cell 0 |; 0 oppose 1 > 1 1, 2 1; 1 end 0; 2 choose never > 2 1 0 1; "
          "query 0 expect max 0; factor 0 1; play 0 0 0 1 2 1; play 1 0 0 0 0 0; "
          "boundless 2 0 0 0 1 0"),

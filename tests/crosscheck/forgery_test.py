@@ -23,17 +23,17 @@ SUBSTITUTIONS = [
     (MODEL, "3", "input |3", "input |4", "no answer to its input"),
     (MODEL, "3", "read n", "reed n", "no answer to its input"),
     (MODEL, "3", "[1, 3]", "[1, 4]", "another position or value"),
-    (MODEL, "3", "2 * chance", "4 * chance", "other amounts"),
-    (MODEL, "3", "chance(1/3)", "chance(1/4)", "other amounts"),
+    (MODEL, "3", "2 * chance", "4 * chance", "other increments"),
+    (MODEL, "3", "chance(1/3)", "chance(1/4)", "other increments"),
     (MODEL, "3", "x != 0", "x != 9", "another position or value"),
-    (MODEL, "3", "prob(x == 1)", "prob(x == 2)", "other payoffs"),
-    (MODEL, "3", "prob(x == 1)", "prob(x >= 1)", "other payoffs"),
-    (MODEL, "3", "prob(x == 1)", "prob(x == 5)", "other payoffs"),
+    (MODEL, "3", "prob(x == 1)", "prob(x == 2)", "other scores"),
+    (MODEL, "3", "prob(x == 1)", "prob(x >= 1)", "other scores"),
+    (MODEL, "3", "prob(x == 1)", "prob(x == 5)", "other scores"),
     (MODEL, "3", "3 * cash", "5 * cash", "other factors"),
     (MODEL, "3", "expect(3", "variance(3", "another question"),
     (MODEL, "3", "+ 1 }", "+ 2 }", "answer 2 is not the model's"),
     (MODEL, "3", "+ 1 }", "+ 1, prob(x == 2) }", "more queries"),
-    (MODEL, "3", "+ 1 }", "+ 1, answer(1) }", "number of answers"),
+    (MODEL, "3", "+ 1 }", "+ 1, answer(1) }", "output is not"),
     (MODEL, "3", "output {", "output decimal 1 {", "output is not"),
     (GAME, "", "choose([", "oppose([", "another kind"),
     (GAME, "", "[1, 2, 3]", "[1, 3, 3]", "another position or value"),
@@ -83,7 +83,7 @@ class Forgeries(CertificateTest):
     def test_names_without_values_hide_nothing(self):
         text = re.sub(r" x=\d+", "", self.certify(self.save_model(MODEL), "3"))
         self.assertEqual(recheck(text)[0], TRUE)
-        self.assert_foreign(text.replace("prob(x == 1)", "prob(x == 2)"), "other payoffs")
+        self.assert_foreign(text.replace("prob(x == 1)", "prob(x == 2)"), "other scores")
 
     def test_parts_that_are_not_the_draws(self):
         for draw, case, reason in FALSE_PARTS:

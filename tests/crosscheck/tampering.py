@@ -101,7 +101,7 @@ FIELDS: list[tuple[str, int, str, Change, Effect]] = [
     ("query", 3, "goal", swap(any="max", max="min", min="max"), FOREIGN),
     ("query", 4, "number", plus(1), FALSE),
     ("ending", 1, "state", other_index, Effect((0, 1, 2), (1, 2))),
-    ("ending", 2, "payoff", plus(1), FALSE),
+    ("ending", 2, "score", plus(1), FALSE),
     ("factor", 1, "cell", other_index, Effect((0, 1, 2), (1, 2))),
     ("factor", 2, "number", plus(1), FOREIGN),
     ("value", 2, "number", plus(1), FALSE),

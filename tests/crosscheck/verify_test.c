@@ -1,5 +1,6 @@
 /* The real problems give no wrong answers to catch, so this test links a problem of its own. */
 #include "crosscheck/verify.h"
+#include "problem/planner.h"
 #include "support/table_source.h"
 
 typedef struct {
@@ -10,27 +11,43 @@ typedef struct {
 } route;
 
 struct pb_problem {
-    route *solver, *engine;
+    route *built_in, *engine;
 };
 
-bool pb_problem_has_solver(const pb_problem *problem)
+bool pb_problem_has_second_route(const pb_problem *problem, pb_solve_options options)
 {
-    return problem->solver;
+    return problem->built_in && !options.needs_chain;
 }
 
 bool pb_problem_solve(const pb_problem *problem, pb_input input, pb_solve_options options,
                       pb_case_visitor *visit, void *data, pb_context *ctx)
 {
     (void)input;
-    route *taken = problem->solver && !options.general_engine ? problem->solver : problem->engine;
+    route *taken =
+        pb_problem_has_second_route(problem, options) ? problem->built_in : problem->engine;
     bool ok = pb_spend(ctx, taken->work);
     for (size_t number = 1; ok && number <= taken->cases; number++) {
         pb_printout printout;
         lay_out(&printout, &taken->table, taken->layout, ctx);
-        ok = visit(data, &(pb_case){.number = number, .printout = &printout}, ctx);
+        ok = visit(data,
+                   &(pb_case){.number = number, .printout = &printout, .route = &(pb_route){0}},
+                   ctx);
         pb_printout_clear(&printout, ctx);
     }
     return ok;
+}
+
+bool pb_compare_solver(pb_solver_comparison *comparison, const pb_problem *problem,
+                       pb_solve_options options, pb_solver_plan plan, pb_context *ctx)
+{
+    (void)problem, (void)options, (void)plan, (void)ctx;
+    comparison->status = PB_SOLVER_NOT_COMPARED;
+    return true;
+}
+
+void pb_solver_comparison_clear(pb_solver_comparison *comparison, pb_context *ctx)
+{
+    (void)comparison, (void)ctx;
 }
 
 static route sound_route(void)
@@ -39,11 +56,11 @@ static route sound_route(void)
     return (route){.table = {.values = values}, .layout = "@ and @\n", .cases = 2};
 }
 
-static pb_verify_summary verify(route *solver, route *engine, pb_routes_status routes,
+static pb_verify_summary verify(route *built_in, route *engine, pb_routes_status routes,
                                 const char *difference, pb_context *ctx)
 {
     pb_verification verification;
-    pb_problem problem = {solver, engine};
+    pb_problem problem = {built_in, engine};
     assert_ok(pb_verify(&verification, &problem, (pb_input){0}, (pb_verify_options){0}, ctx), ctx);
     assert_int_equal(verification.routes, routes);
     assert_string_equal(pb_text_string(&verification.difference), difference);
@@ -54,13 +71,13 @@ static pb_verify_summary verify(route *solver, route *engine, pb_routes_status r
 
 static void each_arithmetic_runs_on_its_own(void **state)
 {
-    route solver = sound_route(), engine = sound_route();
-    pb_verify_summary verdict = verify(&solver, &engine, PB_ROUTES_AGREE, "", *state);
+    route built_in = sound_route(), engine = sound_route();
+    pb_verify_summary verdict = verify(&built_in, &engine, PB_ROUTES_AGREE, "", *state);
     assert_true(verdict.verified);
     assert_int_equal(verdict.answers, 4);
-    assert_int_equal(solver.table.runs[EXACT_RUN], 2);
-    assert_int_equal(solver.table.runs[RESIDUE_RUN], 2);
-    assert_int_equal(solver.table.runs[FLOAT_RUN], 2);
+    assert_int_equal(built_in.table.runs[EXACT_RUN], 2);
+    assert_int_equal(built_in.table.runs[RESIDUE_RUN], 2);
+    assert_int_equal(built_in.table.runs[FLOAT_RUN], 2);
     assert_int_equal(engine.table.runs[EXACT_RUN], 2);
 }
 
@@ -91,7 +108,7 @@ static void a_limit_is_a_failure(void **state)
     }
 }
 
-static void one_leg_suffices_and_none_does_not(void **state)
+static void one_comparison_suffices_and_none_does_not(void **state)
 {
     route engine = sound_route();
     engine.table.refusal[RESIDUE_RUN] = PB_ZERO_DIVISOR;
@@ -105,8 +122,8 @@ static void one_leg_suffices_and_none_does_not(void **state)
 
 static void assert_routes_differ(route engine, const char *difference, pb_context *ctx)
 {
-    route solver = sound_route();
-    assert_false(verify(&solver, &engine, PB_ROUTES_DISAGREE, difference, ctx).verified);
+    route built_in = sound_route();
+    assert_false(verify(&built_in, &engine, PB_ROUTES_DISAGREE, difference, ctx).verified);
 }
 
 static void routes_that_differ_are_caught(void **state)
@@ -136,9 +153,9 @@ static void routes_that_differ_are_caught(void **state)
 
 static void a_costly_second_route_is_skipped(void **state)
 {
-    route solver = sound_route(), engine = sound_route();
-    solver.work = engine.work = PB_SECOND_ROUTE_WORK + 1;
-    assert_true(verify(&solver, &engine, PB_ROUTES_SKIPPED, "", *state).verified);
+    route built_in = sound_route(), engine = sound_route();
+    built_in.work = engine.work = PB_SECOND_ROUTE_WORK + 1;
+    assert_true(verify(&built_in, &engine, PB_ROUTES_SKIPPED, "", *state).verified);
 }
 
 int main(void)
@@ -147,7 +164,7 @@ int main(void)
         context_test(each_arithmetic_runs_on_its_own),
         context_test(a_corrupt_run_is_caught),
         context_test(a_limit_is_a_failure),
-        context_test(one_leg_suffices_and_none_does_not),
+        context_test(one_comparison_suffices_and_none_does_not),
         context_test(routes_that_differ_are_caught),
         context_test(a_costly_second_route_is_skipped),
     };

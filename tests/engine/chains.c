@@ -2,13 +2,13 @@
 
 #include <flint/fmpq_mat.h>
 
-enum { REWARDS = 4, FINAL_STATES = 6 };
+enum { UPDATES = 4, FINAL_STATES = 6 };
 
 void add_state(pb_chain *chain, pb_state_kind kind, size_t count, const pb_state *targets,
-               const fmpz *weights, const uint32_t *rewards, pb_context *ctx)
+               const fmpz *weights, const uint32_t *updates, pb_context *ctx)
 {
     uint32_t row;
-    assert_ok(pb_chain_add_row(&row, chain, kind, weights, rewards, count, ctx), ctx);
+    assert_ok(pb_chain_add_row(&row, chain, kind, weights, updates, count, ctx), ctx);
     assert_ok(pb_chain_add_state(chain, row, targets, ctx), ctx);
 }
 
@@ -17,12 +17,12 @@ void add_ending(pb_chain *chain, pb_context *ctx)
     add_state(chain, PB_STATE_END, 0, NULL, NULL, NULL, ctx);
 }
 
-uint32_t add_reward(pb_chain *chain, uint32_t cell, slong amount, pb_context *ctx)
+uint32_t add_update(pb_chain *chain, uint32_t cell, slong amount, pb_context *ctx)
 {
-    uint32_t reward;
-    pb_gain gain = {cell, {amount, 1}};
-    assert_ok(pb_chain_add_reward(&reward, chain, &gain, 1, ctx), ctx);
-    return reward;
+    uint32_t update;
+    pb_increment increment = {cell, {amount, 1}};
+    assert_ok(pb_chain_add_update(&update, chain, &increment, 1, ctx), ctx);
+    return update;
 }
 
 static void random_fraction(fmpq_t value, bool may_be_negative, uint64_t *seed)
@@ -33,18 +33,18 @@ static void random_fraction(fmpq_t value, bool may_be_negative, uint64_t *seed)
     fmpq_set_si(value, numerator, (ulong)random_between(seed, 1, 3));
 }
 
-static void add_random_rewards(pb_chain *chain, bool losses, uint64_t *seed, pb_context *ctx)
+static void add_random_updates(pb_chain *chain, bool losses, uint64_t *seed, pb_context *ctx)
 {
-    for (size_t r = 0; r < REWARDS; r++) {
-        pb_gain gains[CELLS];
+    for (size_t r = 0; r < UPDATES; r++) {
+        pb_increment increments[CELLS];
         size_t count = 0;
         for (uint32_t cell = 0; cell < CELLS; cell++) {
-            gains[count].cell = cell;
-            random_fraction(&gains[count].amount, losses, seed);
+            increments[count].cell = cell;
+            random_fraction(&increments[count].amount, losses, seed);
             count += (size_t)random_between(seed, 0, 1);
         }
-        uint32_t reward;
-        assert_ok(pb_chain_add_reward(&reward, chain, gains, count, ctx), ctx);
+        uint32_t update;
+        assert_ok(pb_chain_add_update(&update, chain, increments, count, ctx), ctx);
     }
 }
 
@@ -52,16 +52,16 @@ static uint32_t add_random_row(pb_chain *chain, unsigned bits, uint64_t *seed, p
 {
     size_t count = (size_t)random_between(seed, 1, MOST_EDGES);
     fmpz weights[MOST_EDGES] = {0};
-    uint32_t rewards[MOST_EDGES], row;
+    uint32_t updates[MOST_EDGES], row;
     for (size_t k = 0; k < count; k++) {
         for (int64_t bit = random_between(seed, 0, bits); bit > 0; bit--) {
             fmpz_mul_2exp(weights + k, weights + k, 1);
             fmpz_add_si(weights + k, weights + k, random_between(seed, 0, 1));
         }
         fmpz_add_ui(weights + k, weights + k, 1);
-        rewards[k] = (uint32_t)random_between(seed, 0, REWARDS);
+        updates[k] = (uint32_t)random_between(seed, 0, UPDATES);
     }
-    assert_ok(pb_chain_add_row(&row, chain, PB_STATE_CHANCE, weights, rewards, count, ctx), ctx);
+    assert_ok(pb_chain_add_row(&row, chain, PB_STATE_CHANCE, weights, updates, count, ctx), ctx);
     _fmpz_vec_zero(weights, MOST_EDGES);
     return row;
 }
@@ -104,7 +104,7 @@ static void add_final_states(pb_chain *chain, chain_style style, pb_context *ctx
 void random_chain(pb_chain *chain, chain_style style, uint64_t *seed, pb_context *ctx)
 {
     assert_ok(pb_chain_init(chain, ctx), ctx);
-    add_random_rewards(chain, style.losses, seed, ctx);
+    add_random_updates(chain, style.losses, seed, ctx);
     uint64_t first_inner_seed = (uint64_t)random_between(seed, 0, INT32_MAX);
     uint64_t inner_seed = first_inner_seed;
     for (size_t block = 0; block < style.blocks; block++) {
@@ -163,27 +163,28 @@ static bool mark_finishing(bool *finishes, const pb_chain *chain)
     return count == size;
 }
 
-static void edge_earning(fmpq_t earning, const pb_chain *chain, const pb_query *query,
-                         size_t reward)
+static void edge_increment(fmpq_t increment, const pb_chain *chain, const pb_query *query,
+                           size_t update)
 {
-    fmpq_zero(earning);
-    for (size_t g = chain->first_gain.items[reward]; g < chain->first_gain.items[reward + 1]; g++)
+    fmpq_zero(increment);
+    for (size_t g = chain->first_increment.items[update];
+         g < chain->first_increment.items[update + 1]; g++)
         for (size_t i = 0; i < query->factor_count; i++)
-            if (query->cells[i] == chain->gains.items[g].cell)
-                fmpq_addmul(earning, query->factors + i, &chain->gains.items[g].amount);
+            if (query->cells[i] == chain->increments.items[g].cell)
+                fmpq_addmul(increment, query->factors + i, &chain->increments.items[g].amount);
 }
 
-/* Sets moments[power] to the expectation, from each state, of payoff^power over the kept runs. */
+/* Sets moments[power] to the expectation, from each state, of score^power over the kept runs. */
 static void solve_moment(fmpq_mat_struct *moments, slong power, const bool *finishes,
                          const pb_chain *chain, const pb_query *query)
 {
     slong size = (slong)pb_chain_size(chain);
     fmpq_mat_t matrix, right;
-    fmpq_t chance, earning, term;
+    fmpq_t chance, increment, term;
     fmpq_mat_init(matrix, size, size);
     fmpq_mat_init(right, size, 1);
     fmpq_init(chance);
-    fmpq_init(earning);
+    fmpq_init(increment);
     fmpq_init(term);
     fmpq_mat_one(matrix);
     for (size_t i = 0; i < query->ending_count; i++)
@@ -196,9 +197,9 @@ static void solve_moment(fmpq_mat_struct *moments, slong power, const bool *fini
             fmpq *entry = fmpq_mat_entry(matrix, state, edges.targets[k]);
             fmpq_set_fmpz_frac(chance, edges.weights + k, &edges.row->total);
             fmpq_sub(entry, entry, chance);
-            edge_earning(earning, chain, query, edges.rewards[k]);
+            edge_increment(increment, chain, query, edges.updates[k]);
             for (slong lower = 0; lower < power; lower++) {
-                fmpq_pow_si(term, earning, power - lower);
+                fmpq_pow_si(term, increment, power - lower);
                 fmpq_mul_si(term, term, lower == 1 ? 2 : 1);
                 fmpq_mul(term, term, fmpq_mat_entry(moments + lower, edges.targets[k], 0));
                 fmpq_addmul(fmpq_mat_entry(right, state, 0), chance, term);
@@ -209,7 +210,7 @@ static void solve_moment(fmpq_mat_struct *moments, slong power, const bool *fini
     fmpq_mat_clear(matrix);
     fmpq_mat_clear(right);
     fmpq_clear(chance);
-    fmpq_clear(earning);
+    fmpq_clear(increment);
     fmpq_clear(term);
 }
 

@@ -7,13 +7,13 @@
 
 enum { MOST_STATES = 80, MOST_EDGES = 5, CELLS = 3 };
 
-/* Adds a state with a row of its own. `weights` and `rewards` may be NULL. */
+/* Adds a state with a row of its own. `weights` and `updates` may be NULL. */
 void add_state(pb_chain *chain, pb_state_kind kind, size_t count, const pb_state *targets,
-               const fmpz *weights, const uint32_t *rewards, pb_context *ctx);
+               const fmpz *weights, const uint32_t *updates, pb_context *ctx);
 void add_ending(pb_chain *chain, pb_context *ctx);
 
-/* A reward that adds an integer to a cell. */
-uint32_t add_reward(pb_chain *chain, uint32_t cell, slong amount, pb_context *ctx);
+/* An update that adds an integer to a cell. */
+uint32_t add_update(pb_chain *chain, uint32_t cell, slong amount, pb_context *ctx);
 
 typedef struct {
     size_t blocks, block_size; /* cycles stay within a block */

@@ -48,10 +48,10 @@ static pb_query of_first_cell(pb_statistic statistic)
 }
 
 static void add_fork(pb_chain *chain, pb_state one, fmpz weight, pb_state other, fmpz other_weight,
-                     uint32_t reward, pb_context *ctx)
+                     uint32_t update, pb_context *ctx)
 {
     add_state(chain, PB_STATE_CHANCE, 2, (pb_state[]){one, other}, (fmpz[]){weight, other_weight},
-              (uint32_t[]){reward, reward}, ctx);
+              (uint32_t[]){update, update}, ctx);
 }
 
 static pb_float float_of(const example *e, size_t quantity, pb_context *ctx)
@@ -66,7 +66,7 @@ static void rolls_until_a_six(void **state)
 {
     example e;
     pb_chain *chain = start(&e, *state);
-    add_fork(chain, 0, 5, 1, 1, add_reward(chain, 0, 1, *state), *state);
+    add_fork(chain, 0, 5, 1, 1, add_update(chain, 0, 1, *state), *state);
     add_ending(chain, *state);
     ask(&e, of_first_cell(PB_EXPECTATION), *state);
     ask(&e, of_first_cell(PB_VARIANCE), *state);
@@ -97,7 +97,7 @@ static void discarding_every_run(void **state)
     for (pb_state loop = 0; loop < 2; loop++) {
         example e;
         pb_chain *chain = start(&e, ctx);
-        add_fork(chain, 1, 1, 2, 1, PB_NO_REWARD, ctx);
+        add_fork(chain, 1, 1, 2, 1, PB_NO_UPDATE, ctx);
         add_state(chain, PB_STATE_CHANCE, 1, &loop, NULL, NULL, ctx);
         add_state(chain, PB_STATE_DISCARDED, 0, NULL, NULL, NULL, ctx);
         e.engine = pb_engine_new(chain, ctx);
@@ -119,7 +119,7 @@ static void decisions_in_every_arithmetic(void **state)
     pb_context *ctx = *state;
     example e;
     pb_chain *chain = start(&e, ctx);
-    uint32_t two = add_reward(chain, 0, 2, ctx), three = add_reward(chain, 0, 3, ctx);
+    uint32_t two = add_update(chain, 0, 2, ctx), three = add_update(chain, 0, 3, ctx);
     add_state(chain, PB_STATE_CHOOSE, 2, (pb_state[]){2, 1}, NULL, (uint32_t[]){three, 0}, ctx);
     add_state(chain, PB_STATE_CHANCE, 3, (pb_state[]){1, 2, 3}, (fmpz[]){3, 1, 2},
               (uint32_t[]){two, two, two}, ctx);
@@ -145,7 +145,7 @@ static void decisions_in_every_arithmetic(void **state)
 static void add_streak(pb_chain *chain, pb_state length, fmpz odds, pb_context *ctx)
 {
     for (pb_state i = 0; i < length; i++)
-        add_fork(chain, i + 1, 1, length + 1, odds, PB_NO_REWARD, ctx);
+        add_fork(chain, i + 1, 1, length + 1, odds, PB_NO_UPDATE, ctx);
     add_ending(chain, ctx);
     add_ending(chain, ctx);
 }
@@ -171,7 +171,7 @@ static void probabilities_below_every_double(void **state)
  * start again. It ends on the first side with probability 7/10, after about 2^length steps. */
 static void add_haddad_monmege(pb_chain *chain, pb_state length, pb_context *ctx)
 {
-    uint32_t step = add_reward(chain, 0, 1, ctx);
+    uint32_t step = add_update(chain, 0, 1, ctx);
     add_fork(chain, 1, 7, 2, 3, step, ctx);
     for (pb_state i = 1; i <= 2 * length; i++)
         add_fork(chain, i + 2, 1, 0, 1, step, ctx);
@@ -226,7 +226,7 @@ static void many_queries_share_a_pass(void **state)
     const pb_state count = 2000;
     for (pb_state i = 0; i < count; i++)
         add_fork(chain, i + 1 < count ? i + 1 : count + i, count - i, count + i, 1,
-                 add_reward(chain, i, 1, ctx), ctx);
+                 add_update(chain, i, 1, ctx), ctx);
     for (pb_state i = 0; i < count; i++)
         add_ending(chain, ctx);
     for (pb_state i = 0; i < count - 1; i++) {

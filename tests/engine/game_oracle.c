@@ -19,9 +19,9 @@ static int sign_of(const sketch *plan)
     return plan->goal == PB_GOAL_MIN ? -1 : 1;
 }
 
-static int reward_of(const sketch *plan, const sketch_move *move)
+static int update_of(const sketch *plan, const sketch_move *move)
 {
-    return plan->statistic == PB_PROBABILITY ? 0 : sign_of(plan) * move->reward;
+    return plan->statistic == PB_PROBABILITY ? 0 : sign_of(plan) * move->update;
 }
 
 /* Zero for a move that the strategy does not take. */
@@ -48,7 +48,7 @@ static void find_reach(state_set *reach, const sketch *plan, const uint32_t *str
                 reach[s] |= reach[via];
 }
 
-/* The expected payoff until the run ends or enters a state outside `moving`. */
+/* The expected score until the run ends or enters a state outside `moving`. */
 static void solve_densely(fmpq *values, const sketch *plan, const uint32_t *strategy,
                           state_set moving)
 {
@@ -59,20 +59,20 @@ static void solve_densely(fmpq *values, const sketch *plan, const uint32_t *stra
     fmpq_mat_init(solution, size, 1);
     for (slong s = 0; s < size; s++) {
         const sketch_state *state = &plan->states[s];
-        slong total = 0, payoff = 0;
+        slong total = 0, score = 0;
         for (uint32_t k = 0; (moving & only(s)) && k < state->count; k++) {
             slong weight = weight_of(plan, strategy, s, k);
             fmpq *entry = fmpq_mat_entry(matrix, s, state->moves[k].target);
             fmpq_sub_si(entry, entry, weight);
             total += weight;
-            payoff += weight * reward_of(plan, &state->moves[k]);
+            score += weight * update_of(plan, &state->moves[k]);
         }
         if (state->kind == PB_STATE_END)
-            payoff = sign_of(plan) * (plan->statistic == PB_PROBABILITY
-                                          ? plan->scale * (state->value > 0)
-                                          : state->value);
+            score = sign_of(plan) * (plan->statistic == PB_PROBABILITY
+                                         ? plan->scale * (state->value > 0)
+                                         : state->value);
         fmpq_add_si(fmpq_mat_entry(matrix, s, s), fmpq_mat_entry(matrix, s, s), PB_MAX(total, 1));
-        fmpq_set_si(fmpq_mat_entry(right, s, 0), payoff, plan->scale);
+        fmpq_set_si(fmpq_mat_entry(right, s, 0), score, plan->scale);
     }
     assert_true(fmpq_mat_solve_fraction_free(solution, matrix, right));
     for (slong s = 0; s < size; s++)
@@ -147,7 +147,7 @@ static state_set worst_case(fmpq *worst, const sketch *plan, uint32_t *strategy)
     return plan->statistic == PB_PROBABILITY ? ~(state_set)0 : must_end;
 }
 
-/* Judges a closed class by the payoff of a round trip from its state `home`. */
+/* Judges a closed class by the score of a round trip from its state `home`. */
 static void judge_cycle(oracle *result, const sketch *plan, const uint32_t *strategy,
                         state_set cycle, size_t home)
 {
@@ -162,7 +162,7 @@ static void judge_cycle(oracle *result, const sketch *plan, const uint32_t *stra
         const sketch_state *state = &plan->states[s];
         for (uint32_t k = 0; (cycle & only(s)) && k < state->count; k++) {
             int weight = weight_of(plan, strategy, s, k);
-            fmpq_set_si(trip, reward_of(plan, &state->moves[k]), plan->scale);
+            fmpq_set_si(trip, update_of(plan, &state->moves[k]), plan->scale);
             fmpq_add(trip, trip, &to_home[state->moves[k].target]);
             varies |= weight && !fmpq_equal(trip, &to_home[s]);
             has_oppose |= state->kind == PB_STATE_OPPOSE;
@@ -170,7 +170,7 @@ static void judge_cycle(oracle *result, const sketch *plan, const uint32_t *stra
             fmpq_add(mean, mean, trip);
         }
     }
-    result->has_earning_cycle |= fmpq_sgn(mean) > 0;
+    result->has_positive_cycle |= fmpq_sgn(mean) > 0;
     result->has_fair_gamble |= fmpq_is_zero(mean) && varies;
     result->has_fair_gamble_with_oppose |= fmpq_is_zero(mean) && varies && has_oppose;
     clear_values(to_home);
@@ -230,7 +230,7 @@ static double look_ahead(const double *values, const sketch *plan, const sketch_
     double sum = 0, total = 0, best = -INFINITY, worst = INFINITY;
     for (uint32_t k = 0; k < state->count; k++) {
         const sketch_move *move = &state->moves[k];
-        double value = (double)reward_of(plan, move) / plan->scale + values[move->target];
+        double value = (double)update_of(plan, move) / plan->scale + values[move->target];
         sum += move->weight * value;
         total += move->weight;
         best = PB_MAX(best, value);

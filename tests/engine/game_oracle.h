@@ -18,7 +18,7 @@ typedef struct {
     uint64_t has_value;
 
     /* Cycles that both players together can reach and stay in, within `has_value`. */
-    bool has_earning_cycle, has_fair_gamble, has_fair_gamble_with_oppose;
+    bool has_positive_cycle, has_fair_gamble, has_fair_gamble_with_oppose;
 } oracle;
 
 void consult_oracle(oracle *result, const sketch *plan);

@@ -5,26 +5,26 @@
 /* The query weighs one cell and must ignore the other. */
 static const uint32_t counted_cell = 3, ignored_cell = 1;
 
-static uint32_t add_reward(pb_chain *chain, int amount, pb_context *ctx)
+static uint32_t add_update(pb_chain *chain, int amount, pb_context *ctx)
 {
-    uint32_t reward = PB_NO_REWARD;
-    pb_gain gains[] = {{ignored_cell, {7, 1}}, {counted_cell, {amount, 1}}};
+    uint32_t update = PB_NO_UPDATE;
+    pb_increment increments[] = {{ignored_cell, {7, 1}}, {counted_cell, {amount, 1}}};
     if (amount)
-        assert_ok(pb_chain_add_reward(&reward, chain, gains, PB_COUNT(gains), ctx), ctx);
-    return reward;
+        assert_ok(pb_chain_add_update(&update, chain, increments, PB_COUNT(increments), ctx), ctx);
+    return update;
 }
 
 static void add_state(pb_chain *chain, const sketch_state *state, pb_context *ctx)
 {
     fmpz weights[MOST_MOVES];
-    uint32_t rewards[MOST_MOVES], row;
+    uint32_t updates[MOST_MOVES], row;
     pb_state targets[MOST_MOVES];
     for (uint32_t k = 0; k < state->count; k++) {
         weights[k] = state->kind == PB_STATE_CHANCE ? state->moves[k].weight : 1;
-        rewards[k] = add_reward(chain, state->moves[k].reward, ctx);
+        updates[k] = add_update(chain, state->moves[k].update, ctx);
         targets[k] = state->moves[k].target;
     }
-    assert_ok(pb_chain_add_row(&row, chain, state->kind, weights, rewards, state->count, ctx), ctx);
+    assert_ok(pb_chain_add_row(&row, chain, state->kind, weights, updates, state->count, ctx), ctx);
     assert_ok(pb_chain_add_state(chain, row, targets, ctx), ctx);
 }
 
@@ -45,8 +45,9 @@ void build_game(built_game *built, const sketch *plan, pb_context *ctx)
         }
     }
     fmpq_set_si(built->factor, 1, plan->scale);
-    built->query = (pb_query){plan->statistic, plan->goal,      count,         built->endings,
-                              built->values,   !is_probability, &counted_cell, built->factor};
+    built->query =
+        (pb_query){plan->statistic, plan->goal,      count,         built->endings,
+                   built->values,   !is_probability, &counted_cell, .factors = built->factor};
     assert_ok(pb_chain_components(&built->components, &built->chain, ctx), ctx);
     built->game = pb_game_new(&built->chain, &built->components, &built->query, ctx);
 }

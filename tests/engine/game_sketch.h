@@ -8,7 +8,7 @@ enum { MOST_MOVES = 4 };
 
 typedef struct {
     pb_state target;
-    int weight, reward;
+    int weight, update;
 } sketch_move;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     int value; /* of an ending; a probability counts the endings where it is positive */
 } sketch_state;
 
-/* Rewards and values are in units of 1 / `scale`. */
+/* Updates and values are in units of 1 / `scale`. */
 typedef struct {
     size_t size;
     sketch_state *states;

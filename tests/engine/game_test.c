@@ -1,16 +1,17 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/game/state.h"
+#include "engine/game/bounds.h"
+#include "engine/game/values.h"
 #include "engine/game_oracle.h"
 #include "support/testing.h"
 
-/* How the rewards of a random game are drawn. */
-typedef enum { NO_REWARDS, COSTS, FEW_OF_ANY_SIGN, MANY_OF_ANY_SIGN } reward_style;
+/* How the updates of a random game are drawn. */
+typedef enum { NO_UPDATES, COSTS, FEW_OF_ANY_SIGN, MANY_OF_ANY_SIGN } update_style;
 
-static int random_reward(uint64_t *seed, reward_style style, pb_goal goal)
+static int random_update(uint64_t *seed, update_style style, pb_goal goal)
 {
-    if (style == NO_REWARDS || random_between(seed, 0, 3) >= (style == MANY_OF_ANY_SIGN ? 3 : 1))
+    if (style == NO_UPDATES || random_between(seed, 0, 3) >= (style == MANY_OF_ANY_SIGN ? 3 : 1))
         return 0;
     if (style == COSTS)
         return (int)random_between(seed, 1, 3) * (goal == PB_GOAL_MAX ? -1 : 1);
@@ -37,7 +38,7 @@ static sketch random_sketch(sketch_state *states, size_t size, size_t most_decis
     sketch plan = {size, states, (int)random_between(seed, 1, 3),
                    random_between(seed, 0, 2) ? PB_EXPECTATION : PB_PROBABILITY,
                    random_between(seed, 0, 1) ? PB_GOAL_MAX : PB_GOAL_MIN};
-    reward_style style = (reward_style)random_between(seed, NO_REWARDS, MANY_OF_ANY_SIGN);
+    update_style style = (update_style)random_between(seed, NO_UPDATES, MANY_OF_ANY_SIGN);
     bool has_oppose = random_between(seed, 0, 1), runs_forward = !random_between(seed, 0, 3);
     int64_t heaviest = random_between(seed, 1, 3);
     for (size_t s = 0; s < size; s++) {
@@ -56,7 +57,7 @@ static sketch random_sketch(sketch_state *states, size_t size, size_t most_decis
             int64_t lowest = runs_forward && s ? (int64_t)s - 1 : 0;
             state->moves[k].target = (pb_state)random_between(seed, lowest, (int64_t)size - 1);
             state->moves[k].weight = (int)random_between(seed, 1, heaviest);
-            state->moves[k].reward = random_reward(seed, style, plan.goal);
+            state->moves[k].update = random_update(seed, style, plan.goal);
         }
     }
     end_unreachable_states(&plan);
@@ -112,7 +113,7 @@ static const uint32_t *solve_and_play(fmpq_t value, pb_game *game, const sketch 
     return strategy;
 }
 
-typedef enum { PLAIN, BESIDE_EARNING, ENDLESS, UNBOUNDED, UNDECIDED, OUTCOME_COUNT } outcome;
+typedef enum { PLAIN, BESIDE_GROWTH, ENDLESS, UNBOUNDED, UNDECIDED, OUTCOME_COUNT } outcome;
 
 enum { LONG_PLAY = 4000 };
 
@@ -137,12 +138,12 @@ static outcome check_refusal(const oracle *truth, const sketch *plan, pb_context
 static outcome check_answer(pb_game *game, const oracle *truth, const sketch *plan, pb_context *ctx)
 {
     assert_true(truth->has_value & 1);
-    bool earns = truth->has_earning_cycle || truth->has_fair_gamble;
+    bool grows = truth->has_positive_cycle || truth->has_fair_gamble;
     fmpq_t value, reply;
     fmpq_init(value);
     fmpq_init(reply);
     const uint32_t *strategy = solve_and_play(value, game, plan, ctx);
-    if (earns) {
+    if (grows) {
         assert_true(has_oppose(plan));
         assert_true(fabs(play_freely(truth, plan, LONG_PLAY) - fmpq_get_d(value)) < 1e-6);
     } else {
@@ -154,7 +155,7 @@ static outcome check_answer(pb_game *game, const oracle *truth, const sketch *pl
     assert_true(fmpq_equal(reply, value));
     fmpq_clear(value);
     fmpq_clear(reply);
-    return earns ? BESIDE_EARNING : PLAIN;
+    return grows ? BESIDE_GROWTH : PLAIN;
 }
 
 static void small_games_match_brute_force(void **state)
@@ -272,7 +273,7 @@ static void a_repeatable_fair_gamble_is_unbounded(void **state)
     CHECK(PB_EXPECTATION, PB_GOAL_MAX, watched, "cannot be computed");
 }
 
-static void earning_cycles_matter_only_where_play_goes(void **state)
+static void positive_cycles_matter_only_where_play_goes(void **state)
 {
     sketch_state avoided[] = {OPPOSE(TO(1), PAYING(7, 2)), CHOOSE(PAYING(1, 1), TO(2)), END(0)};
     CHECK(PB_EXPECTATION, PB_GOAL_MAX, avoided, "7");
@@ -400,7 +401,7 @@ static void floats_enclose_large_cycles(void **state)
         arb_init(ball);
         fmpq_init(value);
         bool found;
-        assert_ok(pb_game_run_floats(&found, ball, built.game, ctx), ctx);
+        assert_ok(pb_game_bound_states(&found, ball, &(pb_state){0}, 1, built.game, ctx), ctx);
         assert_true(found);
         solve_every_way(value, built.game, &plan, ctx);
         assert_true(fmpq_sgn(value) > 0);
@@ -464,7 +465,7 @@ int main(void)
         context_test(larger_games_match_brute_force),
         context_test(a_stalemate_counts_as_false),
         context_test(a_repeatable_fair_gamble_is_unbounded),
-        context_test(earning_cycles_matter_only_where_play_goes),
+        context_test(positive_cycles_matter_only_where_play_goes),
         context_test(the_slightest_drift_decides),
         context_test(tiny_probabilities_keep_their_digits),
         context_test(floats_enclose_large_cycles),

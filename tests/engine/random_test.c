@@ -11,7 +11,7 @@ typedef struct {
     pb_engine *engine;
     fmpq truths[QUERIES];
     size_t count;
-    double scale; /* of what may cancel in a payoff */
+    double scale; /* of what may cancel in a score */
 } trial;
 
 static void check_shape(const trial *t, const pb_query *query)

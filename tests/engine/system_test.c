@@ -1,5 +1,6 @@
 /* Exact solutions of sparse systems, checked by substitution, and the cost of their plans. */
 #include "base/memory.h"
+#include "engine/exact.h"
 #include "engine/plan.h"
 #include "support/testing.h"
 
@@ -169,7 +170,7 @@ static void hubs_cost_linear_work(void **state)
     free_equations(e, *state);
 }
 
-static void a_random_tree_gains_no_entries(void **state)
+static void a_random_tree_increments_no_entries(void **state)
 {
     equations *e = new_equations(*state);
     uint64_t seed = 2;
@@ -233,7 +234,7 @@ int main(void)
         context_test(work_follows_the_solution),
         context_test(a_pivot_that_the_prime_divides),
         context_test(hubs_cost_linear_work),
-        context_test(a_random_tree_gains_no_entries),
+        context_test(a_random_tree_increments_no_entries),
         context_test(a_dense_core_is_refused_early),
         context_test(a_long_solution_is_refused_early),
     };

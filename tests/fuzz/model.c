@@ -1,5 +1,6 @@
 /* A model, and after a line `%%` its input. */
 #include "crosscheck/verify.h"
+#include "export/export.h"
 #include "fuzz/targets.h"
 #include "judge/inputs/generate.h"
 #include "judge/inputs/validate.h"
@@ -24,12 +25,14 @@ static bool check_own_output(void *data, const pb_case *solved, pb_context *ctx)
 
 static void solve_and_verify(const pb_problem *problem, pb_input input, pb_context *ctx)
 {
-    if (!settle(
-            pb_problem_solve(problem, input, (pb_solve_options){0}, check_own_output, NULL, ctx),
-            ctx))
+    /* A comparison with the process would take too long. */
+    pb_solve_options options = {.route =
+                                    pb_problem_solver(problem) ? PB_ROUTE_SOLVER : PB_ROUTE_AUTO};
+    if (!settle(pb_problem_solve(problem, input, options, check_own_output, NULL, ctx), ctx))
         return;
     pb_verification verification;
-    if (settle(pb_verify(&verification, problem, input, (pb_verify_options){0}, ctx), ctx))
+    if (settle(pb_verify(&verification, problem, input, (pb_verify_options){.solve = options}, ctx),
+               ctx))
         insist(!pb_summarize_verification(&verification).disagreeing, "the arithmetics agree", ctx);
     pb_verification_clear(&verification, ctx);
 }
@@ -51,6 +54,18 @@ static void solve_least_input(const pb_problem *problem, pb_context *ctx)
     pb_generator_free(generator, ctx);
 }
 
+static void export_all(const pb_problem *problem, pb_context *ctx)
+{
+    const pb_form_override none = {0};
+    pb_text out = pb_text_empty(ctx);
+    pb_export_input_section(&out, problem);
+    pb_export_output_section(&out, problem, &none);
+    if (settle(!pb_failed(ctx), ctx) &&
+        settle(pb_export_checker(&out, problem, "kattis", &none, ctx), ctx))
+        settle(pb_export_validator(&out, problem, "kattis", NULL, 0, ctx), ctx);
+    pb_text_clear(&out);
+}
+
 void fuzz_model(pb_slice data, pb_context *ctx)
 {
     pb_text text;
@@ -64,5 +79,6 @@ void fuzz_model(pb_slice data, pb_context *ctx)
         solve_least_input(problem, ctx);
     else
         solve_and_verify(problem, (pb_input){"input", data.bytes, data.length}, ctx);
+    export_all(problem, ctx);
     pb_problem_free(problem, ctx);
 }

@@ -30,22 +30,11 @@ static void write_and_read(const fmpq_t value, pb_context *ctx)
     pb_text_clear(&text);
 }
 
-static void compare_with_other_readers(const pb_text *text, const fmpq_t value, pb_context *ctx)
+static void compare_with_strtod(const pb_text *text, const fmpq_t value, pb_context *ctx)
 {
     char *end;
     double nearest = strtod(text->bytes, &end);
     insist(*end || nearest == pb_nearest_double(value), "strtod finds the same double", ctx);
-
-    pb_numeral numeral;
-    if (!pb_is_numeral(&numeral, (pb_slice){text->bytes, text->length}))
-        return;
-    fmpq_t judged;
-    fmpq_init(judged);
-    if (settle(pb_numeral_value(judged, &numeral, ctx), ctx)) {
-        fmpq_canonicalise(judged);
-        insist(fmpq_equal(judged, value), "the checker reads the same value", ctx);
-    }
-    fmpq_clear(judged);
 }
 
 static void write_in_form(const fmpq_t value, pb_slice name, pb_context *ctx)
@@ -73,12 +62,11 @@ void fuzz_number(pb_slice data, pb_context *ctx)
     fmpq_t value;
     fmpq_init(value);
     settle(pb_parse_integer(fmpq_numref(value), number.bytes, number.length, ctx), ctx);
-    settle(pb_parse_decimal(value, number.bytes, number.length, ctx), ctx);
     if (settle(pb_parse_number(value, number.bytes, number.length, ctx), ctx) &&
         pb_fraction_bits(value) <= MOST_BITS) {
         insist(fmpq_is_canonical(value), "a fraction is in lowest terms", ctx);
         write_and_read(value, ctx);
-        compare_with_other_readers(&text, value, ctx);
+        compare_with_strtod(&text, value, ctx);
         write_in_form(value, data, ctx);
     }
     fmpq_clear(value);

@@ -13,6 +13,8 @@ static const char *const formats[] = {
     "decimal 6 tolerance 1e-4",
     "decimal 6 tolerance 1e-4 absolute",
     "significant 4 tolerance 1/3 relative",
+    "scientific 2",
+    "scientific 1 tolerance 1e-3 relative",
 };
 
 static const char model[] = "var x = uniform(1, 3)\n"
@@ -41,12 +43,15 @@ static bool judge_with(pb_verdict *verdict, const pb_printout *printout, pb_slic
 
 static void judge_every_way(const pb_printout *printout, pb_slice output, pb_context *ctx)
 {
-    pb_verdict full = {0}, brief = {0}, spaced = {0}, lenient = {0};
+    pb_verdict full = {0}, brief = {0}, spaced = {0}, lenient = {0}, caseless = {0};
     if (!judge_with(&full, printout, output, (pb_judge_options){0}, ctx) ||
         !judge_with(&brief, printout, output, (pb_judge_options){.verdict_only = true}, ctx) ||
         !judge_with(&spaced, printout, output, (pb_judge_options){.exact_spacing = true}, ctx) ||
         !judge_with(&lenient, printout, output, (pb_judge_options){.any_notation = true}, ctx))
         return;
+    if (judge_with(&caseless, printout, output, (pb_judge_options){.any_case = true}, ctx))
+        insist(full.kind != PB_VERDICT_ACCEPTED || caseless.kind == PB_VERDICT_ACCEPTED,
+               "any case accepts no less", ctx);
     insist(full.kind == brief.kind, "a diagnosis does not change the verdict", ctx);
     insist(spaced.kind != PB_VERDICT_ACCEPTED || full.kind == PB_VERDICT_ACCEPTED,
            "exact spacing accepts no more", ctx);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/stream.h"
 
 const fuzz_target fuzz_targets[] = {
     {"model", fuzz_model},

@@ -3,7 +3,7 @@
 #define PB_TESTS_FUZZ_TARGETS_H
 
 #include "judge/outputs/check.h"
-#include "judge/outputs/numeral.h"
+#include "number/numeral.h"
 #include "problem/problem.h"
 
 typedef struct {

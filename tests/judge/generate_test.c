@@ -79,7 +79,7 @@ static size_t generate(pb_text *all, const char *reads, pb_generator_options opt
     }
     assert_ok(!pb_failed(ctx), ctx);
     pb_text_clear(&marked);
-    pb_sample_cursor_clear(&cursor, ctx);
+    pb_keys_clear(&cursor.seen, ctx);
     pb_sample_clear(&sample, ctx);
     pb_sample_clear(&other, ctx);
     pb_generator_free(generator, ctx);
@@ -100,7 +100,7 @@ static void inputs_are_valid_distinct_and_fixed(void **state)
             hash = hash * 1000003 + (unsigned char)all.bytes[at];
         pb_text_clear(&all);
     }
-    assert_int_equal(hash, 0xc88a2d292e526617);
+    assert_int_equal(hash, 0x15cbc17c4ed5e741);
 }
 
 static void assert_inputs(const char *reads, pb_generator_options options, const char *expected,

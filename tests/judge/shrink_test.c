@@ -23,8 +23,9 @@ typedef struct {
     size_t runs, most_runs;
 } subject;
 
-static bool run(pb_shrink_outcome *outcome, void *data, pb_input input, pb_context *ctx)
+static bool run(pb_candidate *candidate, void *data, pb_context *ctx)
 {
+    pb_input input = candidate->input;
     subject *s = data;
     assert_ok(pb_validate(s->problem, input, ctx), ctx);
     parsed p = {.text = input.bytes};
@@ -32,9 +33,9 @@ static bool run(pb_shrink_outcome *outcome, void *data, pb_input input, pb_conte
     for (const char *at = input.bytes; p.numbers[p.count] = strtol(at, &end, 10), end != at;
          at = end)
         p.count++;
-    *outcome = ++s->runs > s->most_runs ? PB_SHRINK_STOP
-               : s->shows(&p)           ? PB_SHRINK_FAILS
-                                        : PB_SHRINK_PASSES;
+    candidate->outcome = ++s->runs > s->most_runs ? PB_CANDIDATE_STOP
+                         : s->shows(&p)           ? PB_CANDIDATE_FAILS
+                                                  : PB_CANDIDATE_PASSES;
     return true;
 }
 
@@ -149,11 +150,31 @@ static void a_long_array_takes_few_runs(void **state)
     pb_text_clear(&start);
 }
 
+static bool has_degree_3(const parsed *p)
+{
+    int degrees[MOST_NUMBERS] = {0};
+    bool found = false;
+    for (size_t i = 1; i < p->count; i++)
+        found |= ++degrees[p->numbers[i]] == 3;
+    return found;
+}
+
+static void trees_lose_whole_vertices(void **state)
+{
+    assert_shrinks("read n in 2..99\nread u[i], v[i] in 1..n for i in 1..n - 1\n"
+                   "require tree(n, u, v)",
+                   "9 1 2 2 3 3 4 4 5 5 9 9 6 9 7 7 8", has_degree_3, 500, "4\n1 2\n3 1\n4 1\n",
+                   *state);
+    assert_shrinks("read n in 2..99\nread p[i in 2..n] in 1..i - 1", "9 1 2 3 4 5 5 7 5",
+                   has_degree_3, 500, "4\n1 1 1\n", *state);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(values_fall_to_their_thresholds),
         context_test(items_go_from_the_middle),
+        context_test(trees_lose_whole_vertices),
         context_test(a_long_array_takes_few_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,7 +10,7 @@ $ model 'var x = 1'
 m.prob:1:10: error: expected an `output` block, but found the end of the file
 [exit 2]
 $ model 'output { } var x = 1'
-m.prob:1:12: error: expected nothing after the `output` block, but found the reserved word `var`
+m.prob:1:12: error: expected a `solver` block or nothing after the `output` block, but found the reserved word `var`
 [exit 2]
 $ model 'if 1 {
 > output { }'
@@ -68,7 +68,7 @@ $ model 'output { print "\q" }'
 m.prob:1:17: error: unknown escape; there are \n, \t, \", \' and \\
 [exit 2]
 $ model 'output fraction { }'
-m.prob:1:8: error: expected `mod`, `decimal`, `significant` or `{`, but found `fraction`
+m.prob:1:8: error: expected `mod`, `decimal`, `significant`, `scientific` or `{`, but found `fraction`
 [exit 2]
 $ model 'output decimal 2 ties down { }'
 m.prob:1:23: error: expected `up` or `even`, but found `down`
@@ -82,7 +82,7 @@ $ model 'if 1 { } elif 2 { }; output { }'
 m.prob:1:10: error: elif starts no statement; write `else if`
 [exit 2]
 $ model 'for (i = 0; i < 3; i++) { }; output { }'
-m.prob:1:5: error: expected a name, as in `for i in 1..n`, but found `(`
+m.prob:1:5: error: expected a name, as in `for i in 1..n` or `for x, y in pairs`, but found `(`
 [exit 2]
 $ model 'for i in range(3) { }; output { }'
 m.prob:1:10: error: unknown function range; a range is written 1..n, and includes both ends
@@ -169,7 +169,7 @@ $ model 'var p = prob(true); output { }'
 m.prob:1:9: error: the process cannot ask a query, which belongs in `output`
 [exit 2]
 $ model 'print 1; output { }'
-m.prob:1:1: error: the process cannot use text, `print` or `answer`, which belong in `output`
+m.prob:1:1: error: the process cannot use text, `print`, `answer` or an irrational function, which belong in `output`
 [exit 2]
 $ model 'var x = uniform(1, 2); output { print x }'
 m.prob:1:39: error: x depends on chance, so the output can use it only inside a query such as prob( ) or expect( )
@@ -277,22 +277,22 @@ m.prob:1:9: error: the probability -1 is outside 0..1
 $ model 'var x = dice(-1, 6); output { print prob(x) }'
 m.prob:1:9: error: the number of trials must not be negative, but is -1
 [exit 2]
-$ model 'var x = dice(1, 0); output { print prob(x) }'
+$ model 'var x = dice(1, 0); output { print expect(x) }'
 m.prob:1:9: error: a die needs at least 1 side, not 0
 [exit 2]
-$ model 'var x = pick([]); output { print prob(x) }'
+$ model 'var x = pick([]); output { print expect(x) }'
 m.prob:1:9: error: pick has nothing to pick from: the sequence is empty
 [exit 2]
-$ model 'var x = pick([1, 2], [1]); output { print prob(x) }'
+$ model 'var x = pick([1, 2], [1]); output { print expect(x) }'
 m.prob:1:9: error: pick needs a weight for each item, but has 1 for 2
 [exit 2]
-$ model 'var x = pick([1, 2], [0, 0]); output { print prob(x) }'
+$ model 'var x = pick([1, 2], [0, 0]); output { print expect(x) }'
 m.prob:1:9: error: the weights of pick are all 0
 [exit 2]
-$ model 'var x = pick([1, 2], [2, -1]); output { print prob(x) }'
+$ model 'var x = pick([1, 2], [2, -1]); output { print expect(x) }'
 m.prob:1:9: error: the weight -1 is negative
 [exit 2]
-$ model 'var x = sample([1, 2], 3); output { print prob(x[1]) }'
+$ model 'var x = sample([1, 2], 3); output { print expect(x[1]) }'
 m.prob:1:9: error: a sample of 3 cannot be drawn from 2 items
 [exit 2]
 $ model 'for x in sample([1, 2], 3) { }; output { }'
@@ -307,7 +307,7 @@ $ model 'var x = uniform(1, 2); observe x > 2; output { print prob(true) }'
 probity: m.prob:1:32: error: `observe` discards every run, so no query has a value
 [exit 2]
 $ model 'var x = uniform(1, 2); while x == 1 { }; output { print expect(x) }'
-probity: m.prob:1:57: error: the process may never end, so the expectation does not exist; prob(true) is the probability that it ends
+probity: m.prob:1:57: error: the process may never end, and a mean or a variance needs every run to end, even with `given`; prob(true) is the probability that it ends
 [exit 2]
 $ model 'if chance(1/2) { stop }; var x = uniform(1, 2); output { print expect(x) }'
 m.prob:1:64: error: this reads x, but some run stops before it is declared
@@ -334,6 +334,9 @@ probity: input, line 1: the value 4 of n is outside 1..3
 [exit 2]
 $ model 'read n in 1..3; output { }' -i 1.5
 probity: input, line 1: the value 1.5 of n is not an integer
+[exit 2]
+$ model 'read n in 1..1e9; output { }' -i 1e9
+probity: input, line 1: the value 1e9 of n has an exponent; an integer is written in digits
 [exit 2]
 $ model 'read n, k; output { }' -i 1
 probity: input, line 1: the input ends where k is expected
@@ -414,7 +417,7 @@ $ model 'var x = 0
 > output { }'
 m.prob:2:4: error: expected a value, but found the end of the line; write `+= 1` or `-= 1`
 [exit 2]
-$ model 'var x = 1; x <<= 1; output { }'
+$ model 'var x = 1; x **= 2; output { }'
 m.prob:1:16: error: expected a value, but found `=`; this operator has no short assignment
 [exit 2]
 $ model 'var a = []; a.append(1); output { }'
@@ -428,9 +431,6 @@ m.prob:1:11: error: expected the end of the statement, but found the reserved wo
 [exit 2]
 $ model 'var a = [[1, 2]]; output { print a[1, 1] }'
 m.prob:1:37: error: expected `]`, but found `,`; each index has its own brackets, as in a[i][j]
-[exit 2]
-$ model 'for x, y in [[0, 1]] { }; output { }'
-m.prob:1:6: error: expected `in`, but found `,`; a loop has one variable, which `var x, y = pair` can unpack
 [exit 2]
 $ model 'output { print(1, 2) }'
 m.prob:1:17: error: expected `)`, but found `,`; a list stands in [ ], and `print` takes no brackets

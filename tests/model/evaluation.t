@@ -51,7 +51,10 @@ $ cat > m.prob <<END && probity solve m.prob -i "aaa a"
 # Draws with one outcome count as work.
 $ cat > m.prob <<END && probity solve m.prob --max-work 1e6
 > var x = sum(uniform(1, 1) for i in 1..1e15)
-> output { print prob(x > 3) }
+> output { print prob(x * x > 3) }
 > END
 ! probity: the work passes the limit of 1000000 steps (--max-work raises it)
+! m.prob:1:13: note: this is costly even from a single state
+!     1 | var x = sum(uniform(1, 1) for i in 1..1e15)
+!       |             ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
 [exit 3]

@@ -200,7 +200,8 @@ class Expressions:
 
     def rational_range(self):
         first = Fraction(self.random.choice([-1, 1]), self.random.randint(2, 5))
-        return span(number(first), number(2), self.random.choice([None, number(Fraction(2, 3))]))
+        one = None if first < 0 or first.denominator == 3 else number(1)  # 0.5..2 is refused
+        return span(number(first), number(2), self.random.choice([one, number(Fraction(2, 3))]))
 
     def probability(self, scope, depth):
         if self.odds(self.edginess):
@@ -343,6 +344,11 @@ class Expressions:
             count = self.random.randint(1, 3)
             return "list", [self.integer(scope, depth - 1) for _ in range(count)]
 
+        def extreme():
+            arrays = [self.filled_array(scope, depth - 1) for _ in range(2)]
+            arguments = arrays if self.odds(0.5) else [("list", arrays)]
+            return call(self.random.choice(["min", "max"]), *arguments)
+
         def joined():
             return call("concat", self.array(scope, depth - 1), self.filled_array(scope, 0))
 
@@ -369,5 +375,6 @@ class Expressions:
             (deep, lambda: ("collect", self.generator(scope, depth - 1, is_filled=True))),
             (2 * deep, lambda: self.reordered(self.filled_array(scope, depth - 1), scope)),
             (deep, joined),
+            (deep, extreme),
             ("draw" in scope.effects, lambda: self.sample(scope, depth - 1)),
         )

@@ -1,5 +1,6 @@
 """Every run of a process as one graph, and its values by Gaussian elimination over fractions."""
 
+import copy
 import heapq
 from fractions import Fraction
 
@@ -95,8 +96,18 @@ class Graph:
             self.equations = Equations(self.rows, spend)
             self.kept = 1 - self.equations.solve(int(k == "discarded") for k in self.kinds)[-1]
 
+    def given(self, holds):
+        """The graph in which only the runs count that end with the condition true."""
+        graph, counts = copy.copy(self), self.at_endings(lambda memory: int(holds(memory) != 0))
+        graph.kinds = [k if k != "end" or c else "discarded" for k, c in zip(self.kinds, counts)]
+        graph.endings = [vertex.memory for vertex, c in zip(self.vertices, counts) if c]
+        graph.kept = self.equations.solve(counts)[-1]
+        if not graph.kept:
+            raise NoValue
+        return graph
+
     def at_endings(self, payoff):
-        return [payoff(vertex.memory) if vertex.kind == "end" else 0 for vertex in self.vertices]
+        return [payoff(v.memory) if k == "end" else 0 for v, k in zip(self.vertices, self.kinds)]
 
     def rewards(self, factor):
         return [v.gain[1] * factor(v.gain[0]) if v.gain else 0 for v in self.vertices]

@@ -59,7 +59,12 @@ class Models(Processes):
     def query(self, scope):
         statistic = self.random.choice(["prob", "prob", "expect", "expect", "variance"])
         maker = self.condition if statistic == "prob" else self.average
-        return self.ask(statistic, maker(scope, self.random.randint(0, 2)))
+        if self.has_decisions or self.odds(0.7):
+            return self.ask(statistic, maker(scope, self.random.randint(0, 2)))
+        if statistic == "variance" and self.has_cycles:
+            maker = self.rational  # with `given`, a tally would be part of the state
+        subject = maker(scope, self.random.randint(0, 2))
+        return call(statistic, ("given", subject, self.condition(scope, self.random.randint(0, 1))))
 
     def answer(self, scope):
         def operands():
@@ -109,6 +114,8 @@ class Models(Processes):
         if self.odds(0.3):
             condition = "and", condition, self.condition(inner, 0)
         answer = self.ask("prob", condition) if self.odds(0.7) else self.query(inner)
+        if not self.has_decisions and self.odds(0.3):
+            answer = call("expect", ("given", self.average(inner, 1), condition))
         return "for", item, over, [("print", [(name(item), False), (answer, True)])]
 
     def output_statement(self, scope):

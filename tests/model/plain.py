@@ -22,6 +22,15 @@ def put(run, slot, value):
     return memory[:slot] + (value,) + memory[slot + 1:], vertex
 
 
+def bind(run, names, item):
+    """To a loop's variable, or unpacked to a list of them. None clears them."""
+    if not isinstance(names, list):
+        return put(run, names.slot, item)
+    for position, variable in enumerate(names):
+        run = put(run, variable.slot, item and item.items[position])
+    return run
+
+
 def merged(runs):
     vertices = {}
     for memory, vertex in runs:
@@ -220,15 +229,15 @@ class Interpreter:
     # Queries
 
     def ask(self, name, subject, output_memory):
-        def value_at(ending):
+        def value_at(ending, node=None):
             memory = tuple(e if e is not None else o for e, o in zip(ending, output_memory))
-            results = self.evaluate(subject, (memory, Vertex()))
+            results = self.evaluate(node or subject, (memory, Vertex()))
             ensure(results)
             return results[0][0]
 
         def factor(cell):
             """The subject is linear in the unbounded tallies, so one more in a cell shows it."""
-            (slot, indices), ending = cell, self.graph.endings[0]
+            (slot, indices), ending = cell, graph.endings[0]
             if cell not in factors and ending[slot] is not None:
                 raised = replaced(ending[slot], indices, element(ending[slot], indices) + 1)
                 factors[cell] = value_at(put((ending, None), slot, raised)[0]) - value_at(ending)
@@ -236,6 +245,9 @@ class Interpreter:
 
         graph, factors = self.graph, {}
         self.spend(len(graph.vertices))
+        if subject[0] == "given":
+            _, subject, condition = subject
+            graph = graph.given(lambda ending: value_at(ending, condition))
         maximiser = "choose" if name.startswith("max") else "oppose"
         if name == "support":
             return Array(tuple(sorted(set(map(value_at, graph.endings)))))
@@ -344,10 +356,10 @@ class Interpreter:
             starts.setdefault(sequence.items, []).append(run)
         for items, going in starts.items():
             for item in items:
-                going = [put(run, variable.slot, item) for run in going] if variable else going
+                going = [bind(run, variable, item) for run in going] if variable else going
                 going = self.turn(body, going, exits, left)
             left += going
-        return [put(run, variable.slot, None) for run in left] if variable else left
+        return [bind(run, variable, None) for run in left] if variable else left
 
     def execute_repeat(self, count, body, runs, exits):
         return self.execute_for(None, ("range", ("number", 1), count, None), body, runs, exits)

@@ -133,8 +133,11 @@ class Processes(Expressions):
         if scope.may_recur or self.odds(0.5):
             value = self.confined(self.value(scope), scope)
             return "assign", [self.target(variable, scope)], [value]
-        symbol = self.random.choice(["+", "+", "+", "-", "-", "*", "|", "&", "//", "%"])
-        value = self.nonzero(scope, 1) if symbol in ("//", "%") else self.value(scope)
+        symbol = self.random.choice("+ + + - - * | & // % << >>".split())
+        if symbol in ("<<", ">>"):
+            value = self.below(4, scope, 1)
+        else:
+            value = self.nonzero(scope, 1) if symbol in ("//", "%") else self.value(scope)
         return "update", symbol, self.target(variable, scope), value
 
     def rearrangement(self, variable, scope):
@@ -222,6 +225,11 @@ class Processes(Expressions):
         if kind == "repeat":
             turns = self.from_on(self.random.randint(-1, 2), 3, scope, 1)
             return "repeat", turns, self.statements(inner, depth - 1, count)
+        if self.odds(0.2):
+            items = [self.new_variable("integer", is_read_only=True) for _ in range(2)]
+            pairs = "list", [("list", [self.integer(scope, 0) for _ in items]) for _ in range(2)]
+            body = self.statements(inner.inner(*items), depth - 1, count)
+            return "for", items, self.reordered(pairs, scope), body
         over = self.range(scope, 1) if self.odds(0.6) else self.array(scope, 1)
         item = self.new_variable("integer", is_read_only=True)
         return "for", item, over, self.statements(inner.inner(item), depth - 1, count)

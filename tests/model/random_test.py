@@ -9,6 +9,7 @@ import argparse
 import json
 import math
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ from syntax import model_text
 
 PROCESS_BUDGET = 30000
 OUTPUT_BUDGET = 20000
+ATTEMPTS = 20  # at a model that is not refused as misread
 MODULI = [2, 6, 7, 11, 1009, 998244353, 2**61 - 1, 2**63 - 25, 2**64 - 59, 2**89 - 1, 77**20]
 
 # Enough for the explorer to start its threads and to run through places where runs do not meet.
@@ -133,20 +135,32 @@ def flattened(value):
     return [number for item in value.items for number in flattened(item)]
 
 
+def printed_numbers(line):
+    """Each with whether it is sure to be an answer. An integer may be one through another path."""
+    return [
+        (number, is_answer or number.denominator > 1)
+        for value, is_answer in line
+        for number in flattened(value)
+    ]
+
+
 def expected_output(model, form):
-    """The exit status and the text."""
+    """The exit status, and a pattern for the text."""
+
+    def pattern(number, is_answer):
+        spellings = {written(number, form), *([] if is_answer else [str(number)])}
+        return f"({'|'.join(map(re.escape, sorted(spellings)))})"
+
     try:
-        lines = [
-            [
-                written(number, form if is_answer else "fraction")
-                for value, is_answer in line
-                for number in flattened(value)
-            ]
-            for line in model.printed
-        ]
+        lines = [[pattern(*number) for number in printed_numbers(line)] for line in model.printed]
     except (ValueError, OverflowError):
         return 2, ""
     return 0, "".join(" ".join(line) + "\n" for line in lines)
+
+
+def is_among(some, others):
+    rest = iter(others)
+    return all(item in rest for item in some)
 
 
 class Disagreement(Exception):
@@ -173,10 +187,17 @@ class Trial:
                 f"{self.last.stderr}[exit {self.last.returncode}]\nexpected:\n{expected}"
             )
 
-    def solve(self, form, threads=1):
+    def is_misread(self):
+        """Random code may well throw work away, or look like a slip."""
+        self.path.write_text(self.model.text())
+        self.run_model("validate")
+        return bool(re.search(r": error: .*\bwrite ", self.last.stderr))
+
+    def solve(self, form, threads=1, engine="auto"):
         expected = expected_output(self.model, form)
-        found = self.run_model("solve", "--as", form, "--threads", threads)
-        self.insist(found == expected, f"{expected[1]}[exit {expected[0]}]")
+        found = self.run_model("solve", "--as", form, "--threads", threads, "--engine", engine)
+        holds = found[0] == expected[0] and re.fullmatch(expected[1], found[1])
+        self.insist(holds, f"{expected[1]}[exit {expected[0]}]")
 
     def fail_assertion(self):
         """The message retraces the draws, and the same ones with any number of threads."""
@@ -192,11 +213,13 @@ class Trial:
         options = ["--json", "--as", f"mod:{modulus}", "--certificate", certificate]
         status, report = self.run_model("verify", *options)
         self.insist(status in (0, 1), "a report")
-        values = [value for line in self.model.printed for value, is_answer in line if is_answer]
+        numbers = [number for line in self.model.printed for number in printed_numbers(line)]
         answers = json.loads(report)["answers"]
-        self.insist([answer["exact"] for answer in answers] == list(map(str, values)), values)
+        values = [Fraction(answer["exact"]) for answer in answers]
+        self.insist(is_among([number for number, is_sure in numbers if is_sure], values), numbers)
+        self.insist(is_among(values, [number for number, _ in numbers]), numbers)
         for answer, value in zip(answers, values):
-            self.insist("disagrees" not in answer.values(), "no leg that disagrees")
+            self.insist("disagrees" not in answer.values(), "no comparison that disagrees")
             if answer["residue"] is not None:
                 self.insist(answer["residue"] == written(value, f"mod:{modulus}"), value)
             if answer["float"] is not None and math.isfinite(answer["bound"]):
@@ -205,19 +228,24 @@ class Trial:
         self.tally["answers"] += len(values)
         status, report = self.run("recheck", certificate)
         expected = expected_output(self.model, "fraction")[1]
-        self.insist(status == 0 and report.startswith(expected), expected)
+        self.insist(status == 0 and re.match(expected, report), expected)
 
 
 def check_seed(seed, probity, path, tally):
     chance = random.Random(seed)
-    model = invent(chance)
-    trial = Trial(probity, path, model, tally)
+    for _ in range(ATTEMPTS):
+        model = invent(chance)
+        trial = Trial(probity, path, model, tally)
+        if not trial.is_misread():
+            break
+        tally["misread"] += 1
     forms = ["fraction", "double", *(f"mod:{modulus}" for modulus in chance.sample(MODULI, 2))]
     forms.append(f"decimal:{chance.choice([0, 1, 2, 12, 40])}")
     forms.append(f"significant:{chance.choice([1, 3, 25])}")
-    path.write_text(model.text())
     for form in forms:
         trial.solve(form)
+    for form in "fraction", chance.choice(forms[1:]):
+        trial.solve(form, engine="reduced")
     trial.verify(chance.choice(MODULI))
     if seed % 4 == 0:
         path.write_text(model.ballasted())
@@ -248,7 +276,8 @@ def main():
                 print(f"FAILED: seed {seed}\n{disagreement}\n", flush=True)
     print(
         f"{tally['failed']} of {arguments.count} models failed, "
-        f"with {tally['answers']} answers in {tally['runs']} runs"
+        f"with {tally['answers']} answers in {tally['runs']} runs; "
+        f"{tally['misread']} more were refused as misread"
     )
     return bool(tally["failed"])
 

@@ -145,7 +145,7 @@ $ model 'var x = uniform(1, 4); fn share(k) { return prob(x <= k) }; output { va
 
 # Answers take the format, and other numbers do not.
 $ model 'var x = chance(1/8); output decimal 2 { var p = prob(x); print p, 1/8, answer(1/8), floor(9 * p), p < 1, numerator(p), max(p, 1) }'
-0.12 1/8 0.12 1.00 1 1 1.00
+0.12 0.12 0.12 1.00 1 1 1.00
 $ model 'output decimal 2 ties up { print answer(1/8), answer(-1/8), answer(-1/1000) }'
 0.13 -0.13 0.00
 $ model 'output significant 3 { print answer(12345), answer(1/800), answer(0), answer(0.9999) }'

@@ -28,8 +28,8 @@ class Function:
     gives_array: bool = False
 
 
-LEVELS = ["?", "or", "and", "not", "==", "..", "|", "xor", "&", "<< >>", "+ -", "* / // %", "neg"]
-LEVELS += ["**", "atom"]
+LEVELS = ["given", "?", "or", "and", "not", "==", "..", "|", "xor", "&", "<< >>", "+ -"]
+LEVELS += ["* / // %", "neg", "**", "atom"]
 LEVEL = {symbol: level for level, symbols in enumerate(LEVELS) for symbol in symbols.split()}
 
 
@@ -109,6 +109,9 @@ def subscripts(variable):
 def statement_text(kind, *parts):
     if kind == "var":
         return f"var {', '.join(map(str, parts[0]))} = {joined(parts[1])}"
+    if kind == "fill" and "(" in text(parts[1]):  # a draw must be named before it fills an array
+        named = f"for_{parts[0]}"
+        return f"var {named} = {text(parts[1])}, {parts[0]}{subscripts(parts[0])} = {named}"
     if kind == "fill":
         return f"var {parts[0]}{subscripts(parts[0])} = {text(parts[1])}"
     if kind == "read":
@@ -125,7 +128,8 @@ def statement_text(kind, *parts):
     if kind in ("while", "repeat"):
         return f"{f'{kind} {text(parts[0])}' if parts[0] else 'loop'} {braced(parts[1])}"
     if kind == "for":
-        return f"for {parts[0]} in {text(parts[1])} {braced(parts[2])}"
+        names = ", ".join(map(str, parts[0])) if isinstance(parts[0], list) else parts[0]
+        return f"for {names} in {text(parts[1])} {braced(parts[2])}"
     if kind == "fn":
         function = parts[0]
         names = ", ".join(map(str, function.parameters))

@@ -118,6 +118,9 @@ static void roundings_equal_printf(void **state)
         assert_int_equal(out.length, digits);
         pb_text_clear(&out);
         snprintf(expected, sizeof expected, "%.*e", digits - 1, number);
+        const pb_form form = {.kind = PB_FORM_SIGNIFICANT, .digits = digits, .is_scientific = true};
+        assert_ok(pb_write_exact(&out, value, &form, ctx), ctx);
+        assert_text(&out, expected);
         fmpq_t printed;
         fmpq_init(printed);
         set_number(printed, expected, ctx);

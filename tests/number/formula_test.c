@@ -145,7 +145,7 @@ static void shapes_settle_without_a_run(void **state)
     assert_true(fmpz_is_zero(integer));
     assert_runs(&table, 0, 0, 0, 0);
 
-    /* The legs of a cross-check take nothing on trust. */
+    /* The runs of a cross-check take nothing on trust. */
     const fmpz modulus = 7;
     pb_float binary;
     assert_ok(pb_formula_residue(integer, formula, one, &modulus, ctx), ctx);

@@ -22,6 +22,11 @@ static void numbers_are_read_exactly(void **state)
         {".(9)", "1", false},
         {"-0.1(6)", "-1/6", false},
         {"1.(09)e2", "1200/11", false},
+        {"-0.0(03)", "-1/330", false},
+        {"1.20(0)", "6/5", false},
+        {"1200/100", "12", false},
+        {"\u22121e\u22121", "-1/10", true},
+        {"0x0.00a0p0", "5/2048", false},
         {"0xFF", "255", false},
         {"-0x1.8p-3", "-3/16", false},
         {"0X.1eP8", "30", false},
@@ -34,15 +39,41 @@ static void numbers_are_read_exactly(void **state)
         const char *text = cases[i].text;
         assert_ok(pb_parse_number(value, text, strlen(text), ctx), ctx);
         assert_fraction(value, cases[i].value);
-        assert_int_equal(pb_parse_decimal(value, text, strlen(text), ctx), cases[i].is_decimal);
-        if (cases[i].is_decimal)
-            assert_fraction(value, cases[i].value);
-        else
-            assert_failure(ctx, PB_BAD_INPUT, "is not a number");
+        pb_numeral numeral;
+        const pb_slice all = {text, strlen(text)};
+        size_t end = pb_scan_numeral(&numeral, all, PB_SCAN_DECIMALS | PB_SCAN_BARE_POINT);
+        assert_int_equal(end == all.length, cases[i].is_decimal);
     }
-    assert_ok(pb_parse_decimal(value, "1234", 2, ctx), ctx);
+    assert_ok(pb_parse_number(value, "1234", 2, ctx), ctx);
     assert_fraction(value, "12");
     fmpq_clear(value);
+}
+
+static void a_scan_takes_the_longest_numeral_that_it_may(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text;
+        unsigned accepted;
+        size_t length;
+    } cases[] = {
+        {"-12.5", 0, 3},
+        {"1..6", PB_SCAN_DECIMALS, 1},
+        {"1..6", PB_SCAN_OUTPUT, 2},
+        {"1.5e+", PB_SCAN_DECIMALS, 3},
+        {"1/2/3", PB_SCAN_DECIMALS, 1},
+        {"1/2/3", PB_SCAN_OUTPUT, 3},
+        {"1/2e3", PB_SCAN_ALL, 3},
+        {"0.1(6)", PB_SCAN_OUTPUT, 3},
+        {"0.1(6", PB_SCAN_ALL, 3},
+        {"0x10", PB_SCAN_OUTPUT, 1},
+        {"-.e5", PB_SCAN_ALL, 0},
+    };
+    for (size_t i = 0; i < PB_COUNT(cases); i++) {
+        pb_numeral numeral;
+        const pb_slice text = {cases[i].text, strlen(cases[i].text)};
+        assert_int_equal(pb_scan_numeral(&numeral, text, cases[i].accepted), cases[i].length);
+    }
 }
 
 static void malformed_numbers_are_refused(void **state)
@@ -92,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         context_test(numbers_are_read_exactly),
+        context_test(a_scan_takes_the_longest_numeral_that_it_may),
         context_test(malformed_numbers_are_refused),
         context_test(refusals_say_why),
     };

@@ -50,3 +50,6 @@ fraction
 $ bash offer solve --threads 2 fre; bash offer solve models/pi
 frenzy
 models/pig.prob
+$ bash offer export duel v; bash offer gen duel --layout kattis-
+validator
+kattis-legacy

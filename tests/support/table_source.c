@@ -126,7 +126,7 @@ pb_term combined_term(pb_formula *formula, pb_term left, char sign, pb_term righ
 {
     static const char signs[] = "+-*/";
     pb_term term;
-    pb_term_operator operation = (pb_term_operator)(strchr(signs, sign) - signs);
+    pb_operator operation = (pb_operator)(strchr(signs, sign) - signs);
     assert_ok(pb_formula_combine(&term, formula, operation, left, right, ctx), ctx);
     return term;
 }
@@ -140,7 +140,7 @@ void lay_out(pb_printout *printout, table_source *table, const char *layout, pb_
             continue;
         }
         pb_term term = quantity_term(printout->formula, printout->answers.count, ctx);
-        assert_ok(pb_printout_add_answer(printout, term, ctx), ctx);
+        assert_ok(pb_printout_add_answer(printout, term, 0, ctx), ctx);
     }
 }
 

@@ -1,7 +1,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/file_writer.h"
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/reports/audit_report.h"
@@ -22,16 +22,11 @@ static void choose_form(pb_form *form, const pb_form *own, const void *data)
 
 static bool open_solution(pb_audit_options *options, const pb_call *call, pb_context *ctx)
 {
-    for (pb_option option = 0; !call->program && option < PB_OPTION_KINDS; option++)
-        if (pb_option_in(option, PB_TAKES_RUNNING | PB_TAKES(SEARCH)) &&
-            pb_option_given(&call->options, option))
-            return PB_FAIL(ctx, PB_BAD_CALL, "%s is for a solution, but no command follows --",
-                           pb_option_table[option].name);
     if (!call->program)
-        return true;
+        return pb_sampling_refuse_options(call, PB_TAKES_RUNNING | PB_TAKES(SEARCH), ctx);
     pb_solution_options running;
     if (pb_option_duration(&options->search_seconds, &call->options, PB_OPTION_SEARCH, ctx) &&
-        pb_read_solution_options(&running, call, ctx))
+        pb_sampling_read_solution(&running, call, ctx))
         options->solution = pb_solution_open(&running, ctx);
     return options->solution;
 }
@@ -84,17 +79,19 @@ static pb_exit_status run_audit(const pb_call *call, pb_context *ctx)
     pb_audit_options options = {
         .choose_form = choose_form,
         .form_data = &override,
-        .budget =
-            pb_option_given(&call->options, PB_OPTION_MAX_WORK) ? ctx->limits.work : DEFAULT_BUDGET,
+        .effort = pb_sampling_effort(call, UINT64_MAX, DEFAULT_BUDGET, ctx),
+        .on_rejection = pb_relax_timeout,
         .search_seconds = DEFAULT_SEARCH_SECONDS,
     };
     pb_job job = {0};
-    pb_given_inputs given = {0};
+    pb_sampling_given given = {0};
     pb_audit audit = {0};
     bool ok = pb_form_override_init(&override, &call->options, ctx) &&
               open_solution(&options, call, ctx) && pb_job_open_problem(&job, call, ctx) &&
-              pb_read_generator_options(&options.generating, call, DEFAULT_INPUTS, ctx) &&
-              pb_read_given_inputs(&given, call, ctx) && check_page(&call->options, ctx);
+              pb_sampling_read_options(&options.generating, call, DEFAULT_INPUTS, ctx) &&
+              pb_sampling_read_given(&given, call, ctx) && check_page(&call->options, ctx) &&
+              pb_job_admit_solver_for(&job, &override, given.items, given.count,
+                                      &options.generating, ctx);
     options.problem = job.problem;
     options.solving = job.options;
     options.given = given.items;
@@ -103,7 +100,7 @@ static pb_exit_status run_audit(const pb_call *call, pb_context *ctx)
     ok = ok && pb_run_audit(&audit, &options, ctx) && write_page(&audit, call, ctx) &&
          report(&audit, call, ctx) && !audit.rejected;
     pb_audit_clear(&audit, ctx);
-    pb_given_inputs_clear(&given, ctx);
+    pb_sampling_given_clear(&given, ctx);
     pb_job_close(&job, ctx);
     if (options.solution)
         pb_solution_close(options.solution, ctx);
@@ -118,9 +115,11 @@ const pb_command pb_audit_command = {
     .description =
         "Works the problem as an ordinary program would, in binary32, binary64, x87 extended\n"
         "and binary128 and by the usual shortcuts, and measures each answer from its true value.\n"
+        "The worst error of a solver or an output block is traced to its lines.\n"
         "With a COMMAND it measures that instead, searches for worse inputs, and exits with 1\n"
         "if an output is rejected. Without inputs it generates 100, and replaces those that take\n"
-        "over 1e8 steps, or --max-work, with smaller ones.\n",
+        "over 1e8 steps, or --max-work, with smaller ones. Then each size climbs for a few\n"
+        "seconds, and the verdict says how far.\n",
     .examples = "probity audit duel --html duel.html\n"
                 "probity audit dice.prob tests/*.in --as decimal:6\n"
                 "probity audit duel --set hp1=1..100 --set hp2=1..100 -- ./solution\n",
@@ -128,7 +127,7 @@ const pb_command pb_audit_command = {
     .most_operands = SIZE_MAX,
     .runs_program = true,
     .options = PB_TAKES(INPUT) | PB_TAKES_SAMPLING | PB_TAKES_RUNNING | PB_TAKES(SEARCH) |
-               PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(JSON) | PB_TAKES(HTML) |
-               PB_TAKES_SOLVING | PB_TAKES_LIMITS,
+               PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(ULPS) | PB_TAKES(JSON) |
+               PB_TAKES(HTML) | PB_TAKES(FORCE) | PB_TAKES_SOLVING | PB_TAKES_LIMITS,
     .run = run_audit,
 };

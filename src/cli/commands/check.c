@@ -1,6 +1,9 @@
 #include "judge/outputs/check.h"
 
+#include <string.h>
+
 #include "base/file.h"
+#include "base/stream.h"
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/protocol.h"
@@ -9,7 +12,9 @@ typedef struct {
     pb_hearing hearing;
     pb_form_override override;
     pb_judge *contestant;
-    pb_judge *jury; /* NULL unless a judge passes its own answer */
+    pb_judge *jury;             /* NULL unless a judge passes its own answer */
+    char unread[PB_SHOWN_SIZE]; /* why the output cannot be read, if that is the contestant's fault
+                                 */
 } trial;
 
 static bool judge_case(void *data, const pb_case *solved, pb_context *ctx)
@@ -45,13 +50,30 @@ static bool finish_jury(const trial *t, pb_context *ctx)
 static bool open_judges(trial *t, pb_context *ctx)
 {
     const pb_hearing *hearing = &t->hearing;
-    pb_judge_options options = {.exact_spacing = hearing->exact_spacing,
-                                .verdict_only = hearing->protocol == PB_PROTOCOL_CMS};
-    if (hearing->answer)
-        t->jury = pb_judge_new(pb_origin_file(hearing->answer), (pb_judge_options){0}, ctx);
-    if (!pb_failed(ctx))
-        t->contestant = pb_judge_new(pb_origin_file(hearing->output), options, ctx);
+    pb_judge_options options = {.any_case = hearing->any_case};
+    if (hearing->answer && !(t->jury = pb_judge_new(pb_origin_file(hearing->answer), options, ctx)))
+        return false;
+    options.exact_spacing = hearing->exact_spacing;
+    options.verdict_only = hearing->protocol == PB_PROTOCOL_CMS;
+    t->contestant = pb_judge_new(pb_origin_file(hearing->output), options, ctx);
+    /* Under testlib the solution writes the file. A fault of the jury's still comes first. */
+    if (hearing->protocol == PB_PROTOCOL_TESTLIB && ctx->failure == PB_BAD_CALL) {
+        snprintf(t->unread, sizeof t->unread, "%.*s", PB_SHOWN_SIZE - 1, ctx->message);
+        pb_recover(ctx, PB_BAD_CALL);
+        t->contestant = pb_judge_new(pb_origin_memory("", 0), options, ctx);
+    }
     return t->contestant;
+}
+
+static bool finish_contestant(pb_verdict *verdict, const trial *t, pb_context *ctx)
+{
+    if (!pb_judge_finish(verdict, t->contestant, ctx))
+        return false;
+    if (*t->unread) {
+        *verdict = (pb_verdict){.kind = PB_VERDICT_MISSING};
+        memcpy(verdict->reason, t->unread, sizeof t->unread);
+    }
+    return true;
 }
 
 static bool hold_trial(pb_verdict *verdict, trial *t, const pb_call *call, pb_context *ctx)
@@ -64,9 +86,10 @@ static bool hold_trial(pb_verdict *verdict, trial *t, const pb_call *call, pb_co
         ok = PB_FAIL(ctx, PB_BAD_CALL, "the input is missing\nusage: probity check %s",
                      call->command->operands);
     ok = ok && pb_job_read_input(&job, call, t->hearing.input, ctx) &&
-         pb_decode_file(&job.input, job.input_name, ctx) && open_judges(t, ctx) &&
+         pb_decode_text(&job.input, ctx) && open_judges(t, ctx) &&
+         pb_job_admit_solver(&job, &t->override, ctx) &&
          pb_problem_solve(job.problem, pb_job_input(&job), job.options, judge_case, t, ctx) &&
-         (!t->jury || finish_jury(t, ctx)) && pb_judge_finish(verdict, t->contestant, ctx);
+         (!t->jury || finish_jury(t, ctx)) && finish_contestant(verdict, t, ctx);
     if (ctx->failure == PB_BAD_INPUT && !t->hearing.protocol && call->operands.count == 2 &&
         t->hearing.input && job.problem && !pb_problem_reads_input(job.problem))
         pb_extend_failure(ctx, "; if that file is the output, give it on standard input");
@@ -103,7 +126,7 @@ const pb_command pb_check_command = {
                 "probity check race --protocol testlib 1.in 1.out 1.ans\n",
     .least_operands = 1,
     .most_operands = 3,
-    .options = PB_TAKES(INPUT) | PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(PROTOCOL) |
-               PB_TAKES(JSON) | PB_TAKES_SOLVING | PB_TAKES_LIMITS,
+    .options = PB_TAKES(INPUT) | PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(ULPS) |
+               PB_TAKES(PROTOCOL) | PB_TAKES(JSON) | PB_TAKES_SOLVING | PB_TAKES_LIMITS,
     .run = run_check,
 };

@@ -38,11 +38,13 @@ const pb_command pb_compare_command = {
     .summary = "judge an output against a file of exact numbers",
     .description =
         "Judges OUTPUT, or standard input, as check does, but needs no model. Every number in\n"
-        "EXACT is an answer, which with no option must be equal; other text must match.\n",
+        "EXACT is an answer, which with no option must be equal; other text must match.\n"
+        "Where both files have an integer, no tolerance applies.\n",
     .examples = "probity compare exact.txt output.txt --tolerance 1e-9\n"
                 "./solution < 1.in | probity compare exact.txt --as mod:1000000007\n",
     .least_operands = 1,
     .most_operands = 2,
-    .options = PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(JSON) | PB_TAKES_LIMITS,
+    .options =
+        PB_TAKES(AS) | PB_TAKES_TOLERANCES | PB_TAKES(ULPS) | PB_TAKES(JSON) | PB_TAKES_LIMITS,
     .run = run_compare,
 };

@@ -103,9 +103,7 @@ static void list_forms(pb_text *out, const conversion *number)
 /* `asked` is the value in the form of --as, or NULL. */
 static void list_forms_json(pb_text *out, const conversion *number, const char *asked)
 {
-    pb_json json = pb_json_start(out);
-    pb_json_begin_object(&json, NULL);
-    pb_json_integer(&json, "version", JSON_VERSION);
+    pb_json json = pb_json_document(out, JSON_VERSION);
     if (asked)
         pb_json_string(&json, "value", asked);
     pb_json_fraction(&json, "exact", number->value);
@@ -171,9 +169,7 @@ static bool convert_number(pb_text *out, const char *text, const pb_options *opt
 static void list_candidates_json(pb_text *out, const fmpq *candidates, size_t count,
                                  const fmpz_t residue, const fmpz_t modulus)
 {
-    pb_json json = pb_json_start(out);
-    pb_json_begin_object(&json, NULL);
-    pb_json_integer(&json, "version", JSON_VERSION);
+    pb_json json = pb_json_document(out, JSON_VERSION);
     pb_json_long_integer(&json, "modulus", modulus);
     pb_json_long_integer(&json, "residue", residue);
     pb_json_begin_array(&json, "candidates");

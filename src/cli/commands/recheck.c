@@ -9,7 +9,7 @@ enum { JSON_VERSION = 1 };
 
 static void add_count(pb_text *out, size_t count, const char *noun, const char *after)
 {
-    pb_text_format(out, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", after);
+    pb_text_format(out, "%zu %s%s%s", count, noun, pb_plural(count), after);
 }
 
 static void write_report(pb_text *out, const pb_recheck_result *result, pb_recheck_scope scope)
@@ -34,20 +34,10 @@ static void write_report(pb_text *out, const pb_recheck_result *result, pb_reche
                        result->unchecked ? " for an unchecked input" : "");
 }
 
-static void write_text(pb_json *json, const char *key, const pb_text *text, bool is_confirmed)
-{
-    if (is_confirmed)
-        pb_json_bytes(json, key, pb_text_string(text), text->length);
-    else
-        pb_json_null(json, key);
-}
-
 static void write_json(pb_text *out, const pb_recheck_result *result, pb_recheck_scope scope)
 {
     bool verified = !result->objection.length, confirmed = verified && scope == PB_RECHECK_MODEL;
-    pb_json json = pb_json_start(out);
-    pb_json_begin_object(&json, NULL);
-    pb_json_integer(&json, "version", JSON_VERSION);
+    pb_json json = pb_json_document(out, JSON_VERSION);
     pb_json_bool(&json, "verified", verified);
     pb_json_string(&json, "scope", scope == PB_RECHECK_MODEL ? "model" : "arithmetic");
     pb_json_string(&json, "reason", result->objection.bytes);
@@ -55,9 +45,10 @@ static void write_json(pb_text *out, const pb_recheck_result *result, pb_recheck
     pb_json_integer(&json, "states", (int64_t)result->states);
     pb_json_integer(&json, "transitions", (int64_t)result->edges);
     pb_json_bool(&json, "unchecked", result->unchecked);
-    write_text(&json, "model", &result->model, confirmed);
-    write_text(&json, "input", &result->input, confirmed);
-    write_text(&json, "output", &result->output, confirmed && !result->case_without_output);
+    pb_json_text(&json, "model", confirmed ? &result->model : NULL);
+    pb_json_text(&json, "input", confirmed ? &result->input : NULL);
+    pb_json_text(&json, "output",
+                 confirmed && !result->case_without_output ? &result->output : NULL);
     pb_json_begin_array(&json, "answers");
     for (size_t i = 0; verified && i < result->answers.count; i++) {
         const pb_certified_answer *answer = &result->answers.items[i];
@@ -102,7 +93,7 @@ const pb_command pb_recheck_command = {
     .operands = "CERTIFICATE",
     .summary = "check a certificate written by verify --certificate",
     .description =
-        "Checks every number in a certificate by substitution, with no solver. Then follows\n"
+        "Checks every number in a certificate by substitution, and solves nothing. Then follows\n"
         "the model that it holds, to confirm that the chain and the output are that model's.\n"
         "Exits with 1 for a false claim, and with 2 for a malformed file.\n",
     .examples = "probity verify duel -i \"1 2 1 2\" --certificate duel.cert\n"

@@ -47,15 +47,13 @@ static bool write_case(void *data, const pb_case *solved, pb_context *ctx)
 static bool print_json(solution *result, const pb_job *job, pb_context *ctx)
 {
     pb_text document = pb_text_empty(ctx);
-    pb_json json = pb_json_start(&document);
-    pb_json_begin_object(&json, NULL);
-    pb_json_integer(&json, "version", JSON_VERSION);
+    pb_json json = pb_json_document(&document, JSON_VERSION);
     pb_json_begin_array(&json, "answers");
     result->json = &json;
     bool ok = pb_job_solve(job, write_case, result, ctx);
     result->json = NULL;
     pb_json_end_array(&json);
-    pb_json_bytes(&json, "output", pb_text_string(&result->output), result->output.length);
+    pb_json_text(&json, "output", &result->output);
     pb_json_end_object(&json);
     ok = ok && pb_print(&document, ctx);
     pb_text_clear(&document);
@@ -80,7 +78,7 @@ static pb_exit_status run_solve(const pb_call *call, pb_context *ctx)
     if (pb_form_override_init(&result.override, &call->options, ctx) &&
         (!result.plots || !as_json ||
          PB_FAIL(ctx, PB_BAD_CALL, "give --plot or --json, not both")) &&
-        pb_job_open(&job, call, ctx)) {
+        pb_job_open(&job, call, ctx) && pb_job_admit_solver(&job, &result.override, ctx)) {
         if (as_json)
             print_json(&result, &job, ctx);
         else

@@ -4,26 +4,19 @@
 #include "cli/reports/audit_report.h"
 
 enum {
-    WIDTH = 540,
-    HEIGHT = 400,
-    LEFT = 60,
-    RIGHT = WIDTH - 16,
-    TOP = 34,
-    BOTTOM = HEIGHT - 76,
-    MARGIN_ROW = 22, /* above and below the scale, for the errors that are off it */
-    MOST_TICKS = 9,
+    WIDTH = 280,
+    HEIGHT = 290,
+    LEFT = 48,
+    RIGHT = WIDTH - 14,
+    TOP = 28,
+    BOTTOM = HEIGHT - 62,
+    MARGIN_ROW = 18, /* above and below the scale, for the errors that are off it */
+    MOST_LEVELS = 8,
+    MOST_COLUMNS = 4,
     LEAST_DECADE = -40,
     MOST_DECADE = 5,
-    MOST_POINTS = 1000, /* for one way */
+    MOST_POINTS = 1000, /* for one method */
     SHOWN_INPUT = 60,
-};
-
-/* Shapes tell the ways apart where colours do not. Each is drawn from its centre. */
-static const char *const MARKS[PB_WAYS_IN_GROUP] = {
-    "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
-    "m-2.7-2.7h5.4v5.4h-5.4z",
-    "m0-3.8 3.6 6.4h-7.2z",
-    "m0-3.8 3.8 3.8-3.8 3.8-3.8-3.8z",
 };
 
 /* In powers of ten. */
@@ -38,12 +31,11 @@ static void widen(axis *scale, double logarithm)
     scale->high = fmax(scale->high, logarithm);
 }
 
-static void settle_ticks(axis *scale)
+static void settle_ticks(axis *scale, double most)
 {
     double decades = ceil(scale->high) - floor(scale->low);
-    scale->step = decades <= MOST_TICKS       ? 1
-                  : decades <= 2 * MOST_TICKS ? 2
-                                              : 5 * ceil(decades / (5 * MOST_TICKS));
+    scale->step =
+        decades <= 3 * most ? fmax(ceil(decades / most), 1) : 5 * ceil(decades / (5 * most));
     scale->low = scale->step * floor(scale->low / scale->step);
     scale->high = fmax(scale->step * ceil(scale->high / scale->step), scale->low + scale->step);
 }
@@ -64,11 +56,10 @@ static int height_of(const axis *scale, pb_figure error)
     return place_on(scale, logarithm);
 }
 
-static double size_of(const pb_audit *audit, const pb_record *record)
+/* A size of 0 has no logarithm, and stands at the left end. */
+static int position_of(const axis *scale, double size)
 {
-    double size =
-        audit->has_solution ? pb_sample_size(&record->sample) : (double)record->transitions;
-    return log10(fmax(size, 1));
+    return size > 0 ? place_on(scale, fmin(log10(size), scale->high)) : scale->from;
 }
 
 static pb_figure worst_of(const pb_trial *trial, pb_measure measure)
@@ -92,15 +83,19 @@ static void fit_axes(axis *x, axis *y, const pb_audit *audit, const pb_scatter *
     include_error(y, chart->limit);
     for (size_t i = 0; i < audit->records.count; i++) {
         const pb_record *record = audit->records.items[i];
-        widen(x, size_of(audit, record));
-        for (pb_way way = chart->first; way < chart->end; way++)
-            if (audit->summaries[way].applies)
-                include_error(y, worst_of(record->trials + way, chart->measure));
+        double size = pb_telling_size(audit, record);
+        if (size > 0 && isfinite(size))
+            widen(x, log10(size));
+        for (pb_audit_method method = chart->first; method < chart->end; method++)
+            if (audit->summaries[method].applies)
+                include_error(y, worst_of(record->trials + method, chart->measure));
     }
     if (y->low > y->high)
         widen(y, -1);
-    settle_ticks(x);
-    settle_ticks(y);
+    if (x->low > x->high)
+        widen(x, 0);
+    settle_ticks(x, MOST_COLUMNS);
+    settle_ticks(y, MOST_LEVELS);
 }
 
 static void write_label(pb_text *out, int x, int y, const char *anchor, const char *label)
@@ -114,6 +109,18 @@ static void draw_level(pb_text *out, int height, const char *label)
     write_label(out, LEFT - 6, height + 4, "end", label);
 }
 
+static void name_size(pb_text *out, const pb_audit *audit)
+{
+    if (audit->telling_item == SIZE_MAX) {
+        pb_text_add(out, pb_audit_has_chains(audit) ? "transitions in the chain"
+                                                    : "values, counted and summed");
+        return;
+    }
+    pb_span name = pb_model_item(audit->program, audit->telling_item).name;
+    pb_write_html_text(out, pb_model_script(audit->program)->text + name.start,
+                       name.end - name.start);
+}
+
 static void draw_axes(pb_text *out, const axis *x, const axis *y, const pb_audit *audit)
 {
     for (int decade = (int)y->low; decade <= (int)y->high; decade += (int)y->step)
@@ -122,69 +129,57 @@ static void draw_axes(pb_text *out, const axis *x, const axis *y, const pb_audit
     draw_level(out, BOTTOM + MARGIN_ROW, y->low <= LEAST_DECADE ? "less" : "0");
     for (int decade = (int)x->low; decade <= (int)x->high; decade += (int)x->step) {
         pb_text_format(out, "<path class='grid' d='M%d %dV%d'/>", place_on(x, decade), TOP, BOTTOM);
-        write_label(out, place_on(x, decade), HEIGHT - 30, "middle",
+        write_label(out, place_on(x, decade), HEIGHT - 25, "middle",
                     pb_show_figure(pb_power_figure(decade)).text);
     }
-    write_label(out, (LEFT + RIGHT) / 2, HEIGHT - 8, "middle",
-                audit->has_solution ? "input size (its values, counted and summed)"
-                                    : "input size (transitions in its chain)");
+    pb_text_format(out, "<text class='size' x='%d' y='%d' text-anchor='middle'>",
+                   (LEFT + RIGHT) / 2, HEIGHT - 7);
+    name_size(out, audit);
+    pb_text_add(out, "</text>\n");
 }
 
 static void draw_points(pb_text *out, const axis *x, const axis *y, const pb_audit *audit,
-                        const pb_scatter *chart, pb_way way)
+                        const pb_scatter *chart, pb_audit_method method)
 {
     size_t stride = (audit->records.count - 1) / MOST_POINTS + 1;
-    const pb_summary *summary = audit->summaries + way;
+    const pb_summary *summary = audit->summaries + method;
     bool has_worst = false;
     pb_text input = pb_text_empty(out->ctx);
-    pb_text_format(out, "<g class='points way%d' data-way='%s'>\n", (int)(way - chart->first),
-                   pb_way_table[way].key);
+    pb_text_format(out, "<g class='points method%d' data-method='%s'>\n",
+                   (int)(method - chart->first), pb_audit_methods[method].key);
     for (size_t i = 0; i < audit->records.count; i++) {
         const pb_record *record = audit->records.items[i];
-        pb_figure error = worst_of(record->trials + way, chart->measure);
+        pb_figure error = worst_of(record->trials + method, chart->measure);
         bool is_worst = !has_worst && error == summary->worst.of[chart->measure];
-        if (!record->trials[way].answers.count || (i % stride && !is_worst))
+        if (!record->trials[method].answers.count || (i % stride && !is_worst))
             continue;
         has_worst |= is_worst;
-        pb_text_format(out, "<path d='M%d %d%s'><title>%s on ", place_on(x, size_of(audit, record)),
-                       height_of(y, error), MARKS[way - chart->first], pb_show_figure(error).text);
+        pb_text_format(out, "<circle cx='%d' cy='%d' r='2.5'><title>%s on ",
+                       position_of(x, pb_telling_size(audit, record)), height_of(y, error),
+                       pb_show_figure(error).text);
         pb_text_truncate(&input, 0);
         pb_show_input(&input, record, SHOWN_INPUT);
         pb_write_html_text(out, pb_text_string(&input), input.length);
-        pb_text_add(out, "</title></path>\n");
+        pb_text_add(out, "</title></circle>\n");
     }
     pb_text_add(out, "</g>\n");
     out->failed |= input.failed;
     pb_text_clear(&input);
 }
 
-static void draw_legend(pb_text *out, const pb_audit *audit, const pb_scatter *chart)
+static void draw_panel(pb_text *out, const axis *x, const axis *y, const pb_audit *audit,
+                       const pb_scatter *chart, pb_audit_method method)
 {
-    pb_text_add(out, "<ul class='legend'>");
-    for (pb_way way = chart->first; way < chart->end; way++)
-        if (audit->summaries[way].applies)
-            pb_text_format(out,
-                           "<li><svg class='way%d' viewBox='-5 -5 10 10' aria-hidden='true'>"
-                           "<path d='M0 0%s'/></svg>%s</li>",
-                           (int)(way - chart->first), MARKS[way - chart->first],
-                           pb_way_table[way].name);
-    pb_text_add(out, "</ul>\n");
-}
-
-void pb_draw_scatter(pb_text *out, const pb_audit *audit, const pb_scatter *chart)
-{
-    axis x, y;
-    fit_axes(&x, &y, audit, chart);
-    pb_text_format(out, "<figure class='scatter'><figcaption>%s</figcaption>\n", chart->caption);
-    draw_legend(out, audit, chart);
-    pb_text_format(out, "<svg viewBox='0 0 %d %d' role='img' aria-label='%s against input size'>\n",
-                   WIDTH, HEIGHT, chart->caption);
-    draw_axes(out, &x, &y, audit);
-    for (pb_way way = chart->first; way < chart->end; way++)
-        if (audit->summaries[way].applies)
-            draw_points(out, &x, &y, audit, chart, way);
+    pb_text_format(out, "<figure class='scatter'><figcaption>%s</figcaption>\n",
+                   pb_audit_methods[method].name);
+    pb_text_format(out, "<svg viewBox='0 0 %d %d' role='img' aria-label='%s against ", WIDTH,
+                   HEIGHT, chart->caption);
+    name_size(out, audit);
+    pb_text_add(out, "'>\n");
+    draw_axes(out, x, y, audit);
+    draw_points(out, x, y, audit, chart, method);
     if (chart->limit != PB_INFINITE_FIGURE) {
-        int height = height_of(&y, chart->limit);
+        int height = height_of(y, chart->limit);
         pb_text_format(
             out, "<g class='limit'><path d='M%d %dH%d'/><text x='%d' y='%d'>%s %s</text></g>\n",
             LEFT, height, RIGHT, LEFT + 4, height < TOP ? height + 15 : height - 6,
@@ -192,6 +187,17 @@ void pb_draw_scatter(pb_text *out, const pb_audit *audit, const pb_scatter *char
             pb_show_figure(chart->limit).text);
     }
     pb_text_add(out, "</svg></figure>\n");
+}
+
+void pb_draw_scatter(pb_text *out, const pb_audit *audit, const pb_scatter *chart)
+{
+    axis x, y;
+    fit_axes(&x, &y, audit, chart);
+    pb_text_format(out, "<h3>%s</h3>\n<div class='charts'>\n", chart->caption);
+    for (pb_audit_method method = chart->first; method < chart->end; method++)
+        if (audit->summaries[method].applies)
+            draw_panel(out, &x, &y, audit, chart, method);
+    pb_text_add(out, "</div>\n");
 }
 
 /* Each takes the errors above the one before it, up to its own. */
@@ -204,13 +210,13 @@ static const struct {
     {{1000, 1}, "1e3"}, {{1000000, 1}, "1e6"}, {{0, 1}, "more"},
 };
 
-static void count_ulps(size_t *counts, const pb_audit *audit, pb_way way)
+static void count_ulps(size_t *counts, const pb_audit *audit, pb_audit_method method)
 {
     pb_figure tops[PB_COUNT(BINS)];
     for (size_t bin = 0; bin < PB_COUNT(BINS); bin++)
         tops[bin] = pb_figure_of_fraction(&BINS[bin].top);
     for (size_t i = 0; i < audit->records.count; i++) {
-        const pb_trial *trial = audit->records.items[i]->trials + way;
+        const pb_trial *trial = audit->records.items[i]->trials + method;
         for (size_t k = 0; k < trial->answers.count; k++) {
             size_t bin = 0;
             while (bin + 1 < PB_COUNT(BINS) && trial->answers.items[k].of[PB_ULPS] > tops[bin])
@@ -220,26 +226,26 @@ static void count_ulps(size_t *counts, const pb_audit *audit, pb_way way)
     }
 }
 
-void pb_draw_histogram(pb_text *out, const pb_audit *audit, pb_way way)
+void pb_draw_histogram(pb_text *out, const pb_audit *audit, pb_audit_method method)
 {
     enum { PITCH = 30, GAP = 4, TALLEST = 90, BASE = TALLEST + 18 };
     size_t counts[PB_COUNT(BINS)] = {0}, most = 1;
-    count_ulps(counts, audit, way);
+    count_ulps(counts, audit, method);
     for (size_t bin = 0; bin < PB_COUNT(BINS); bin++)
         most = PB_MAX(most, counts[bin]);
     int width = PITCH * (int)PB_COUNT(BINS) + GAP;
     pb_text_format(out,
-                   "<figure class='histogram' data-way='%s'><figcaption>%s</figcaption>\n"
+                   "<figure class='histogram' data-method='%s'><figcaption>%s</figcaption>\n"
                    "<svg viewBox='0 0 %d %d' role='img' aria-label='Answers by ulps'>\n",
-                   pb_way_table[way].key, pb_way_table[way].name, width, BASE + 20);
+                   pb_audit_methods[method].key, pb_audit_methods[method].name, width, BASE + 20);
     for (size_t bin = 0; bin < PB_COUNT(BINS); bin++) {
         int left = (int)bin * PITCH, height = (int)((TALLEST * counts[bin] + most - 1) / most);
         if (counts[bin])
             pb_text_format(out,
-                           "<rect class='way%d' x='%d' y='%d' width='%d' height='%d'/>"
+                           "<rect class='method%d' x='%d' y='%d' width='%d' height='%d'/>"
                            "<text class='count' x='%d' y='%d' text-anchor='middle'>%zu</text>\n",
-                           way % PB_WAYS_IN_GROUP, left + GAP / 2, BASE - height, PITCH - GAP,
-                           height, left + PITCH / 2, BASE - height - 4, counts[bin]);
+                           method % PB_AUDIT_METHODS_IN_GROUP, left + GAP / 2, BASE - height,
+                           PITCH - GAP, height, left + PITCH / 2, BASE - height - 4, counts[bin]);
         write_label(out, left + PITCH / 2, BASE + 15, "middle", BINS[bin].label);
     }
     pb_text_format(out, "<path class='grid' d='M0 %dH%d'/></svg></figure>\n", BASE, width);

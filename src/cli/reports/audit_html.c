@@ -5,7 +5,7 @@
 
 enum { WORST_INPUTS = 5, MOST_TIES = 50, SHOWN_INPUT = 240 };
 
-static const char HEAD[] =
+const char pb_audit_page_head[] =
     "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
     "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src "
     "'unsafe-inline'\">\n"
@@ -15,30 +15,32 @@ static const char STYLE[] =
     "<style>\n"
     ":root { color-scheme: light dark; --paper: #fff; --ink: #1b1f24; --soft: #59626d;\n"
     "  --rule: #dde1e6; --bad: #b3202c;\n"
-    "  --way0: #c76a00; --way1: #1766c2; --way2: #12876a; --way3: #a344b5 }\n"
+    "  --method0: #c76a00; --method1: #1766c2; --method2: #12876a; --method3: #a344b5 }\n"
     "@media (prefers-color-scheme: dark) { :root { --paper: #14171b; --ink: #e4e8ec;\n"
     "  --soft: #9ba5b0; --rule: #323840; --bad: #ff8089;\n"
-    "  --way0: #f2a53c; --way1: #62a8f7; --way2: #45c9a2; --way3: #d68ae6 } }\n"
+    "  --method0: #f2a53c; --method1: #62a8f7; --method2: #45c9a2; --method3: #d68ae6 } }\n"
     "body { max-width: 70rem; margin: 0 auto; padding: 1.5rem 1rem; background: var(--paper);\n"
     "  color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }\n"
     "h1 { margin: 0; font-size: 1.6rem } h2 { margin: 1.8rem 0 .5rem; font-size: 1.15rem }\n"
     "p, dd { margin: .2rem 0; color: var(--soft) } dd { margin: 0 }\n"
     "dl { display: grid; grid-template-columns: max-content auto; gap: .1rem 1rem }\n"
     ".advice { margin: 1rem 0; padding-left: 1.2rem } .advice li { margin: .3rem 0 }\n"
-    ".charts { display: grid; gap: 1rem 2rem;\n"
-    "  grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)) }\n"
-    ".charts.small { grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)) }\n"
+    "h3 { margin: .8rem 0 0; font-size: 1rem; font-weight: 400; color: var(--soft) }\n"
+    ".charts { display: grid; gap: .4rem 1.2rem;\n"
+    "  grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)) }\n"
+    ".source { margin: .8rem 0; padding: .6rem 0; overflow-x: auto; border: solid var(--rule);\n"
+    "  border-width: 1px 0; font: 14px/1.6 ui-monospace, monospace; tab-size: 4 }\n"
+    ".source .number { color: var(--soft); user-select: none } .source .note { color: var(--bad) "
+    "}\n"
+    "mark { color: inherit; background: color-mix(in srgb, var(--bad) 18%, transparent) }\n"
     "figure { margin: .4rem 0 0 } figcaption { font-weight: 600 }\n"
     "figure > svg { display: block; width: 100% }\n"
     "text { fill: var(--soft); font-size: 12px } .count { fill: var(--ink) }\n"
     ".grid { stroke: var(--rule) } .points { fill-opacity: .75 }\n"
-    ".points[data-way=solution] { stroke: var(--way0); stroke-width: 4 }\n"
     ".limit path { stroke: var(--bad); stroke-width: 1.5; stroke-dasharray: 6 4 }\n"
     ".limit text { fill: var(--bad); stroke: var(--paper); stroke-width: 4; paint-order: stroke }\n"
-    ".way0 { fill: var(--way0) } .way1 { fill: var(--way1) }\n"
-    ".way2 { fill: var(--way2) } .way3 { fill: var(--way3) }\n"
-    ".legend { display: flex; flex-wrap: wrap; gap: 0 1rem; margin: 0; padding: 0;\n"
-    "  list-style: none; font-size: .85rem } .legend svg { width: .8rem; margin-right: .3rem }\n"
+    ".method0 { fill: var(--method0) } .method1 { fill: var(--method1) }\n"
+    ".method2 { fill: var(--method2) } .method3 { fill: var(--method3) }\n"
     ".table { overflow-x: auto; margin: .5rem 0 1.2rem }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: .2rem 1.4rem .2rem 0; border-bottom: 1px solid var(--rule);\n"
@@ -96,59 +98,65 @@ static void write_table(pb_text *out, const char *id, bool has_inputs, pb_text *
     finish_with(out, cells);
 }
 
-static void write_scatters(pb_text *out, const pb_audit *audit, const char *heading, pb_way first)
+static void write_scatters(pb_text *out, const pb_audit *audit, const char *heading,
+                           pb_audit_method first)
 {
     static const char *const captions[] = {
         [PB_ABSOLUTE] = "Absolute error",
         [PB_RELATIVE] = "Relative error",
+        [PB_ULPS] = "Error in ulps of binary64",
         [PB_EITHER] = "Absolute or relative error, whichever is smaller",
     };
-    pb_way end = PB_MIN(first + PB_WAYS_IN_GROUP, PB_WAYS);
+    pb_audit_method end = PB_MIN(first + PB_AUDIT_METHODS_IN_GROUP, PB_AUDIT_METHODS);
     bool applies = false;
-    for (pb_way way = first; way < end; way++)
-        applies |= audit->summaries[way].applies;
+    for (pb_audit_method method = first; method < end; method++)
+        applies |= audit->summaries[method].applies;
     if (!applies)
         return;
     pb_measure judged = pb_judged_measure(audit->form);
     pb_measure other = judged == PB_RELATIVE ? PB_ABSOLUTE : PB_RELATIVE;
-    pb_text_format(out, "<h2>%s</h2>\n<div class='charts'>\n", heading);
+    pb_text_format(out, "<h2>%s</h2>\n", heading);
     pb_draw_scatter(
         out, audit,
         &(pb_scatter){captions[judged], first, end, PB_JUDGED, pb_judged_limit(audit->form)});
     pb_draw_scatter(out, audit,
                     &(pb_scatter){captions[other], first, end, other, PB_INFINITE_FIGURE});
-    pb_text_add(out, "</div>\n");
 }
 
 static void write_histograms(pb_text *out, const pb_audit *audit)
 {
     pb_text_add(out, "<h2>Errors in ulps</h2>\n<p>Each bar counts the answers whose error is up to "
-                     "so many units in the last place.</p>\n<div class='charts small'>\n");
-    for (pb_way way = 0; way < PB_WAYS; way++)
-        if (audit->summaries[way].applies)
-            pb_draw_histogram(out, audit, way);
+                     "so many units in the last place.</p>\n<div class='charts'>\n");
+    for (pb_audit_method method = 0; method < PB_AUDIT_METHODS; method++)
+        if (audit->summaries[method].applies)
+            pb_draw_histogram(out, audit, method);
     pb_text_add(out, "</div>\n");
 }
 
-static void list_place(pb_text *cells, pb_answer_place place, const pb_record *record)
+static void list_place(pb_text *cells, const pb_audit *audit, pb_answer_place place,
+                       const pb_record *record)
 {
-    pb_show_input(cells, record, SHOWN_INPUT);
-    pb_text_format(cells, "\t%zu.%zu\t", place.case_number, place.number);
+    pb_show_case(cells, record, place, SHOWN_INPUT);
+    pb_text_add(cells, "\t");
+    pb_script_quote(cells, pb_model_script(audit->program), place.code);
+    if (record->answers > PB_MAX(record->cases.count, 1))
+        pb_text_format(cells, " (answer %zu)", place.number);
+    pb_text_add(cells, "\t");
 }
 
 static void list_worst_inputs(pb_text *cells, const pb_audit *audit)
 {
-    pb_text_add(cells, "method\tinput\tcase.answer\terror\tgives\ttrue value\n");
-    for (pb_way way = 0; way < PB_WAYS; way++) {
+    pb_text_add(cells, "method\tinput\tanswer\terror\tgives\ttrue value\n");
+    for (pb_audit_method method = 0; method < PB_AUDIT_METHODS; method++) {
         const pb_record *worst[WORST_INPUTS];
-        size_t wanted = way == PB_IN_BINARY64 || way == PB_BY_SOLUTION ? WORST_INPUTS : 1;
-        size_t count = pb_find_worst_inputs(worst, wanted, audit, way);
-        for (size_t i = 0; audit->summaries[way].applies && i < count; i++) {
-            const pb_trial *trial = worst[i]->trials + way;
+        size_t wanted = method == PB_IN_BINARY64 || method == PB_BY_SOLUTION ? WORST_INPUTS : 1;
+        size_t count = pb_find_worst_inputs(worst, wanted, audit, method);
+        for (size_t i = 0; audit->summaries[method].applies && i < count; i++) {
+            const pb_trial *trial = worst[i]->trials + method;
             if (!trial->worst.of[PB_JUDGED] && !trial->counts.failed)
                 break;
-            pb_text_format(cells, "%s\t", pb_way_table[way].name);
-            list_place(cells, trial->place, worst[i]);
+            pb_text_format(cells, "%s\t", pb_audit_methods[method].name);
+            list_place(cells, audit, trial->place, worst[i]);
             pb_text_format(cells, "%s\t%s\t%s\n", pb_show_figure(trial->worst.of[PB_JUDGED]).text,
                            trial->found, trial->expected);
         }
@@ -157,13 +165,13 @@ static void list_worst_inputs(pb_text *cells, const pb_audit *audit)
 
 static void list_near_ties(pb_text *cells, const pb_audit *audit)
 {
-    pb_text_add(cells, "input\tcase.answer\ttrue value\tfrom the boundary\n");
+    pb_text_add(cells, "input\tanswer\ttrue value\tfrom the boundary\n");
     size_t listed = 0;
     for (size_t i = 0; i < audit->records.count; i++) {
         const pb_record *record = audit->records.items[i];
         for (size_t k = 0; k < record->near_ties.count && listed < MOST_TIES; k++, listed++) {
             const pb_near_tie *tie = record->near_ties.items + k;
-            list_place(cells, tie->place, record);
+            list_place(cells, audit, tie->place, record);
             pb_text_format(cells, "%s\t%s\n", tie->expected, pb_show_figure(tie->margin).text);
         }
     }
@@ -194,10 +202,10 @@ static void write_figures(pb_text *out, const pb_audit *audit, pb_text *plain)
     pb_list_median_errors(plain, audit, false);
     write_table(out, "median", false, plain);
     pb_text_add(out, "<dl>\n");
-    for (pb_way way = 0; way < PB_WAYS; way++)
-        if (audit->summaries[way].applies)
-            pb_text_format(out, "<dt>%s</dt><dd>%s</dd>\n", pb_way_table[way].name,
-                           pb_way_table[way].description);
+    for (pb_audit_method method = 0; method < PB_AUDIT_METHODS; method++)
+        if (audit->summaries[method].applies)
+            pb_text_format(out, "<dt>%s</dt><dd>%s</dd>\n", pb_audit_methods[method].name,
+                           pb_audit_methods[method].description);
     pb_text_add(out, "</dl>\n<h2>The worst inputs</h2>\n");
     list_worst_inputs(plain, audit);
     write_table(out, "inputs", true, plain);
@@ -207,7 +215,7 @@ void pb_write_audit_html(pb_text *out, const pb_audit *audit, const char *proble
                          char *const *command)
 {
     pb_text plain = pb_text_empty(out->ctx);
-    pb_text_add(out, HEAD);
+    pb_text_add(out, pb_audit_page_head);
     for (int in_body = 0; in_body <= 1; in_body++) {
         pb_text_add(&plain, "Audit of ");
         pb_text_excerpt(&plain, problem, strlen(problem), SHOWN_INPUT);
@@ -226,6 +234,15 @@ void pb_write_audit_html(pb_text *out, const pb_audit *audit, const char *proble
     pb_advise(&plain, audit);
     write_lines(out, "li", &plain);
     pb_text_add(out, "</ul>\n");
+    if (audit->blamed) {
+        pb_text_add(out, "<h2>Where the error comes from</h2>\n");
+        pb_describe_blame(&plain, audit);
+        pb_text_add(&plain, ".");
+        write_lines(out, "p", &plain);
+        pb_write_annotated_source(out, audit);
+        pb_list_culprits(&plain, audit);
+        write_table(out, "lines", false, &plain);
+    }
     if (pb_audit_has_figures(audit))
         write_figures(out, audit, &plain);
     if (audit->rejected) {

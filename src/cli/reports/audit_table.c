@@ -6,9 +6,9 @@
 
 enum { LINE_WIDTH = 96, SHOWN_INPUT = 36 };
 
-static void list_errors(pb_text *cells, pb_way way, const pb_errors *errors)
+static void list_errors(pb_text *cells, pb_audit_method method, const pb_errors *errors)
 {
-    pb_text_add(cells, pb_way_table[way].name);
+    pb_text_add(cells, pb_audit_methods[method].name);
     for (pb_measure measure = PB_ABSOLUTE; measure <= PB_ULPS; measure++)
         pb_text_format(cells, "\t%s", pb_show_figure(errors->of[measure]).text);
     int64_t digits = pb_correct_digits(errors->of[PB_RELATIVE]);
@@ -23,11 +23,11 @@ void pb_list_worst_errors(pb_text *cells, const pb_audit *audit)
     bool has_verdicts = pb_audit_has_verdicts(audit);
     pb_text_format(cells, "worst\tabsolute\trelative\tulps\tdigits%s%s\n",
                    audit->has_solution ? "" : "\tbound\tunderflows", has_verdicts ? "\tfails" : "");
-    for (pb_way way = 0; way < PB_WAYS; way++) {
-        const pb_summary *summary = audit->summaries + way;
+    for (pb_audit_method method = 0; method < PB_AUDIT_METHODS; method++) {
+        const pb_summary *summary = audit->summaries + method;
         if (!summary->applies)
             continue;
-        list_errors(cells, way, &summary->worst);
+        list_errors(cells, method, &summary->worst);
         pb_figure bound = summary->worst.of[PB_BOUND];
         if (!audit->has_solution)
             pb_text_format(cells, "\t%s\t%zu",
@@ -43,16 +43,35 @@ void pb_list_median_errors(pb_text *cells, const pb_audit *audit, bool has_input
 {
     pb_text_format(cells, "median\tabsolute\trelative\tulps\tdigits%s\n",
                    has_inputs ? "\tworst input" : "");
-    for (pb_way way = 0; way < PB_WAYS; way++) {
-        const pb_summary *summary = audit->summaries + way;
+    for (pb_audit_method method = 0; method < PB_AUDIT_METHODS; method++) {
+        const pb_summary *summary = audit->summaries + method;
         if (!summary->applies)
             continue;
-        list_errors(cells, way, &summary->median);
+        list_errors(cells, method, &summary->median);
         if (has_inputs && (summary->worst.of[PB_JUDGED] || summary->counts.failed)) {
             pb_text_add(cells, "\t");
-            pb_show_input(cells, summary->worst_input, SHOWN_INPUT);
+            pb_show_case(cells, summary->worst_input, summary->worst_input->trials[method].place,
+                         SHOWN_INPUT);
         }
         pb_text_add(cells, "\n");
+    }
+}
+
+void pb_list_culprits(pb_text *cells, const pb_audit *audit)
+{
+    const pb_script *script = pb_model_script(audit->program);
+    pb_text_add(cells, "line\tcode\tcause\tshare\tdigits lost\tat its worst\n");
+    for (size_t i = 0; i < audit->blame.count; i++) {
+        const pb_culprit *culprit = audit->blame.culprits + i;
+        pb_text_format(cells, "%zu\t", pb_script_line(script, culprit->span));
+        pb_quote_code(cells, audit, culprit->span);
+        pb_text_format(cells, "\t%s\t%.0f%%\t", pb_cause_names[culprit->cause],
+                       100 * culprit->share);
+        if (culprit->digits_lost == PB_ALL_DIGITS)
+            pb_text_add(cells, "all");
+        else if (culprit->digits_lost)
+            pb_text_format(cells, "%d", culprit->digits_lost);
+        pb_text_format(cells, "\t%s\n", culprit->moment);
     }
 }
 
@@ -68,16 +87,32 @@ static size_t find_break(const char *line, size_t length)
     return found && length > LINE_WIDTH - 2 ? found : length;
 }
 
-static void write_bullets(pb_text *out, const char *paragraphs)
+static void write_paragraphs(pb_text *out, const char *paragraphs, const char *bullet)
 {
     for (bool is_first = true; *paragraphs;) {
         size_t length = find_break(paragraphs, strcspn(paragraphs, "\n"));
-        pb_text_add(out, is_first ? "- " : "  ");
+        pb_text_add(out, is_first ? bullet : "  ");
         pb_text_append(out, paragraphs, length);
         pb_text_add(out, "\n");
         is_first = paragraphs[length] == '\n';
         paragraphs += length + 1;
     }
+}
+
+static void write_culprits(pb_text *out, const pb_audit *audit)
+{
+    pb_text cells = pb_text_empty(out->ctx);
+    pb_describe_blame(&cells, audit);
+    pb_text_add(&cells, ":\n");
+    if (!cells.failed)
+        write_paragraphs(out, pb_text_string(&cells), "");
+    pb_text_add(out, "\n");
+    pb_text_truncate(&cells, 0);
+    pb_list_culprits(&cells, audit);
+    pb_text_add(&cells, "\n");
+    out->failed |= cells.failed;
+    pb_text_table(out, pb_text_string(&cells));
+    pb_text_clear(&cells);
 }
 
 void pb_write_audit(pb_text *out, const pb_audit *audit)
@@ -97,7 +132,9 @@ void pb_write_audit(pb_text *out, const pb_audit *audit)
         pb_describe_audit(out, audit);
         pb_text_add(out, "\n\n");
         pb_text_table(out, pb_text_string(&cells));
-        write_bullets(out, pb_text_string(&advice));
+        if (audit->blamed)
+            write_culprits(out, audit);
+        write_paragraphs(out, pb_text_string(&advice), "- ");
     }
     pb_text_clear(&cells);
     pb_text_clear(&advice);

@@ -60,7 +60,7 @@ static bool compute(listing *l, pb_form_kind kind, uint64_t *cost, pb_context *c
     return ok || too_costly || pb_recover(ctx, PB_NO_ANSWER);
 }
 
-static bool list_answer(pb_json *json, listing *l, pb_form_costs *costs, pb_form_kind own,
+static bool list_answer(pb_json *json, listing *l, pb_forms_costs *costs, pb_form_kind own,
                         pb_context *ctx)
 {
     uint64_t *work = costs->work;
@@ -81,7 +81,7 @@ static bool list_answer(pb_json *json, listing *l, pb_form_costs *costs, pb_form
     return true;
 }
 
-bool pb_list_forms(pb_json *json, pb_form_costs *costs, const pb_case *solved, const pb_form *own,
+bool pb_forms_list(pb_json *json, pb_forms_costs *costs, const pb_case *solved, const pb_form *own,
                    pb_context *ctx)
 {
     const pb_printout *printout = solved->printout;

@@ -10,11 +10,11 @@ enum { PB_FORM_WORK = 100000000, PB_LISTED_DIGITS = 30, PB_LISTED_FORMS = 4 };
 /* What each form has cost for one input so far. All zeros is the start. */
 typedef struct {
     uint64_t work[PB_LISTED_FORMS];
-} pb_form_costs;
+} pb_forms_costs;
 
 /* Adds an object for each answer of the case to an open array. A form other than `own` is null if
  * it does not exist, or past PB_FORM_WORK. None of this counts as the context's work. */
-bool pb_list_forms(pb_json *json, pb_form_costs *costs, const pb_case *solved, const pb_form *own,
+bool pb_forms_list(pb_json *json, pb_forms_costs *costs, const pb_case *solved, const pb_form *own,
                    pb_context *ctx);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "cli/command.h"
 #include "cli/sampling.h"
 
 enum { JSON_VERSION = 1, SHOWN_LINES = 20, LINE_WIDTH = 200, LONGEST_INLINE_INPUT = 2000 };
@@ -10,11 +11,11 @@ enum { JSON_VERSION = 1, SHOWN_LINES = 20, LINE_WIDTH = 200, LONGEST_INLINE_INPU
 static const struct {
     const char *name, *heading;
 } RESULTS[] = {
-    [PB_TRIAL_PASSED] = {"accepted", "passed"},
-    [PB_TRIAL_WRONG] = {"wrong_answer", "wrong answer"},
-    [PB_TRIAL_CRASHED] = {"crash", "crash"},
-    [PB_TRIAL_TOO_SLOW] = {"time_limit", "time limit exceeded"},
-    [PB_TRIAL_TOO_LONG] = {"output_limit", "output limit exceeded"},
+    [PB_STRESS_PASSED] = {"accepted", "passed"},
+    [PB_STRESS_WRONG] = {"wrong_answer", "wrong answer"},
+    [PB_STRESS_CRASHED] = {"crash", "crash"},
+    [PB_STRESS_TOO_SLOW] = {"time_limit", "time limit exceeded"},
+    [PB_STRESS_TOO_LONG] = {"output_limit", "output limit exceeded"},
 };
 
 /* As one word for a POSIX shell. */
@@ -49,9 +50,11 @@ static void add_option(pb_text *out, pb_option option, const char *value)
 static void write_command(pb_text *out, pb_input input, const pb_call *call)
 {
     bool is_inline = input.length <= LONGEST_INLINE_INPUT;
-    pb_option_set left_out = PB_TAKES(JSON) | PB_TAKES(SET);
+    bool is_stress = call->command == &pb_stress_command;
+    pb_option_set left_out = PB_TAKES(JSON) | PB_TAKES(SET) | ~pb_stress_command.options;
+    left_out |= is_stress ? 0 : PB_TAKES(COUNT) | PB_TAKES(INPUT);
     pb_text_add(out, "probity stress");
-    for (size_t i = 0; i < (is_inline ? 1 : call->operands.count); i++)
+    for (size_t i = 0; i < (is_inline || !is_stress ? 1 : call->operands.count); i++)
         add_argument(out, call->operands.items[i]);
     if (is_inline) {
         left_out |= PB_TAKES_SAMPLING | PB_TAKES(INPUT);
@@ -71,17 +74,19 @@ static void write_command(pb_text *out, pb_input input, const pb_call *call)
         add_argument(out, *word);
 }
 
-static void write_message(pb_text *out, const pb_stress_findings *findings,
-                          const pb_solution *solution)
+static void write_message(pb_text *out, const pb_stress *stress)
 {
-    const pb_trial *trial = &findings->failure;
+    const pb_property_findings *findings = &stress->findings;
+    const pb_stress_trial *trial = &stress->failure;
     pb_text_format(out, "%s: ", RESULTS[trial->result].heading);
-    if (trial->result == PB_TRIAL_PASSED)
-        pb_text_format(out, "%zu input%s", findings->passed, findings->passed == 1 ? "" : "s");
-    else if (trial->result == PB_TRIAL_WRONG)
+    if (trial->result == PB_STRESS_PASSED) {
+        pb_text_format(out, "%zu input%s", findings->passed, pb_plural(findings->passed));
+        pb_sizes_describe(out, &findings->sizes, stress->generator);
+    } else if (trial->result == PB_STRESS_WRONG) {
         pb_verdict_describe(out, &trial->verdict);
-    else
-        pb_solution_describe(out, solution, &trial->run);
+    } else {
+        pb_solution_describe(out, stress->options.solution, &trial->run);
+    }
 }
 
 /* The last lines of standard error say most, as the first of an output do. */
@@ -107,13 +112,15 @@ static void write_section(pb_text *out, const char *heading, const pb_text *text
     }
 }
 
-static void write_failure(pb_text *out, const pb_stress_findings *findings, const pb_text *command)
+static void write_failure(pb_text *out, const pb_stress *stress, const char *origin,
+                          const pb_text *command)
 {
-    const pb_trial *trial = &findings->failure;
-    pb_input input = findings->input;
+    const pb_property_findings *findings = &stress->findings;
+    const pb_stress_trial *trial = &stress->failure;
+    pb_input input = pb_sample_input(&findings->counterexample);
     pb_text_add(out, findings->is_shrunk ? "--- input, shrunk from " : "--- input, from ");
-    if (findings->origin)
-        pb_text_excerpt(out, findings->origin, strlen(findings->origin), LINE_WIDTH);
+    if (origin)
+        pb_text_excerpt(out, origin, strlen(origin), LINE_WIDTH);
     else
         pb_text_format(out, "test %zu", findings->passed + 1);
     pb_text_add(out, findings->is_minimal ? "\n" : "; a smaller one may fail too\n");
@@ -127,52 +134,47 @@ static void write_failure(pb_text *out, const pb_stress_findings *findings, cons
     pb_text_format(out, "--- to reproduce\n%s\n", pb_text_string(command));
 }
 
-static void list_text(pb_json *json, const char *key, const pb_text *text)
-{
-    pb_json_bytes(json, key, pb_text_string(text), text->length);
-}
-
-static void write_json(pb_text *out, const pb_stress_findings *findings, const pb_text *message,
+static void write_json(pb_text *out, const pb_stress *stress, const pb_text *message,
                        const pb_text *command)
 {
-    const pb_trial *trial = &findings->failure;
-    pb_json json = pb_json_start(out);
-    pb_json_begin_object(&json, NULL);
-    pb_json_integer(&json, "version", JSON_VERSION);
-    pb_json_bool(&json, "accepted", trial->result == PB_TRIAL_PASSED);
+    const pb_property_findings *findings = &stress->findings;
+    const pb_stress_trial *trial = &stress->failure;
+    pb_json json = pb_json_document(out, JSON_VERSION);
+    pb_json_bool(&json, "accepted", trial->result == PB_STRESS_PASSED);
     pb_json_string(&json, "verdict", RESULTS[trial->result].name);
-    list_text(&json, "message", message);
+    pb_json_text(&json, "message", message);
     pb_json_integer(&json, "passed", (int64_t)findings->passed);
     pb_json_integer(&json, "replaced", (int64_t)findings->replaced);
-    if (trial->result == PB_TRIAL_PASSED) {
+    if (trial->result == PB_STRESS_PASSED) {
         pb_json_null(&json, "failure");
     } else {
         pb_json_begin_object(&json, "failure");
-        pb_json_bytes(&json, "input", findings->input.bytes, findings->input.length);
+        pb_json_text(&json, "input", &findings->counterexample.text);
         pb_json_bool(&json, "minimal", findings->is_minimal);
-        list_text(&json, "expected", &trial->expected);
-        list_text(&json, "output", &trial->run.output);
-        list_text(&json, "errors", &trial->run.errors);
-        list_text(&json, "command", command);
+        pb_json_text(&json, "expected", &trial->expected);
+        pb_json_text(&json, "output", &trial->run.output);
+        pb_json_text(&json, "errors", &trial->run.errors);
+        pb_json_text(&json, "command", command);
         pb_json_end_object(&json);
     }
     pb_json_end_object(&json);
 }
 
-void pb_write_stress_report(pb_text *out, const pb_stress_findings *findings,
-                            const pb_solution *solution, const pb_call *call)
+void pb_stress_report_write(pb_text *out, const pb_stress *stress, const pb_call *call)
 {
-    bool has_failure = findings->failure.result != PB_TRIAL_PASSED;
+    bool has_failure = stress->findings.has_counterexample;
+    bool is_inline =
+        pb_option_given(&call->options, PB_OPTION_INPUT) && stress->options.given_count == 1;
     pb_text message = pb_text_empty(out->ctx), command = pb_text_empty(out->ctx);
-    write_message(&message, findings, solution);
+    write_message(&message, stress);
     if (has_failure)
-        write_command(&command, findings->input, call);
+        write_command(&command, pb_sample_input(&stress->findings.counterexample), call);
     if (pb_option_given(&call->options, PB_OPTION_JSON)) {
-        write_json(out, findings, &message, &command);
+        write_json(out, stress, &message, &command);
     } else {
         pb_text_format(out, "%s\n", pb_text_string(&message));
         if (has_failure)
-            write_failure(out, findings, &command);
+            write_failure(out, stress, is_inline ? "-i" : stress->origin, &command);
     }
     out->failed |= message.failed || command.failed;
     pb_text_clear(&message);

@@ -3,6 +3,7 @@
 
 #include "crosscheck/certificate/lines.h"
 #include "number/residue.h"
+#include "number/terms.h"
 
 typedef struct {
     pb_certificate *certificate;
@@ -110,7 +111,7 @@ static bool ask(void *self, const pb_query *own, pb_context *ctx)
     const char *fault =
         statistics[claimed->statistic] != own->statistic || goals[claimed->goal] != own->goal
             ? "another question"
-        : !endings_match(c, own, claimed) ? "other payoffs at its endings"
+        : !endings_match(c, own, claimed) ? "other scores at its endings"
         : !factors_match(c, own, claimed) ? "other factors"
                                           : NULL;
     if (fault)
@@ -118,34 +119,99 @@ static bool ask(void *self, const pb_query *own, pb_context *ctx)
     return pb_spend(ctx, 16 * c->claimed->cells.count);
 }
 
-static bool confirm_answers(confirmer *c, const pb_printout *printout, pb_context *ctx)
+/* The model's output, as far as it has been laid beside the certificate's. */
+typedef struct {
+    const pb_printout *printout;
+    pb_text text;
+    size_t listed; /* of the certificate's answers */
+    bool exists;
+    fmpq_t value;
+} own_output;
+
+/* The text between the answer before `next` and that one. */
+static void add_fixed_text(own_output *own, size_t next)
 {
-    const pb_numbers *answers = &c->claimed->answers;
-    if (c->asked != c->claimed->queries.count)
-        return pb_certificate_object(c->certificate, "the model asks fewer queries");
-    if (printout->answers.count != answers->count)
-        return pb_certificate_object(c->certificate, "the model's number of answers is %zu",
-                                     printout->answers.count);
-    fmpq_t own;
-    fmpq_init(own);
-    bool ok = true;
-    for (size_t i = 0; ok && i < answers->count; i++)
-        ok = pb_formula_exact(own, printout->formula, printout->answers.items[i].term, ctx) &&
-             (are_equal(c, own, &answers->items[i]) ||
-              pb_certificate_object(c->certificate, "answer %zu is not the model's", i + 1));
-    fmpq_clear(own);
-    return ok;
+    const pb_printout *printout = own->printout;
+    size_t start = next ? printout->answers.items[next - 1].offset : 0;
+    size_t end = next < printout->answers.count ? printout->answers.items[next].offset
+                                                : printout->text.length;
+    pb_text_append(&own->text, pb_text_string(&printout->text) + start, end - start);
+}
+
+static bool agrees_from(const pb_text *own, const pb_text *claimed, size_t start)
+{
+    return own->length <= claimed->length &&
+           memcmp(pb_text_string(own) + start, pb_text_string(claimed) + start,
+                  own->length - start) == 0;
+}
+
+static bool object_to_output(confirmer *c)
+{
+    return pb_certificate_object(c->certificate, "the output is not what the model prints");
+}
+
+static bool object_to_answer(confirmer *c, const own_output *own)
+{
+    return pb_certificate_object(c->certificate, "answer %zu is not the model's", own->listed + 1);
+}
+
+/* A number that is no query's own value may go unlisted, and stand in the output as a fraction. */
+static bool confirm_answer(confirmer *c, own_output *own, size_t index, pb_context *ctx)
+{
+    const pb_printout *printout = own->printout;
+    const pb_claimed_numbers *answers = &c->claimed->answers;
+    pb_term term = printout->answers.items[index].term;
+    if (!pb_formula_exact(own->value, printout->formula, term, ctx))
+        return false;
+    bool is_query = printout->formula->nodes.items[term].kind == PB_TERM_QUANTITY;
+    size_t start = own->text.length;
+    bool is_next =
+        own->listed < answers->count && are_equal(c, own->value, &answers->items[own->listed]);
+    if (is_next) {
+        bool exists = pb_printout_write_answer(&own->text, printout, index, &printout->form, ctx);
+        if (!exists && !pb_recover(ctx, PB_NO_ANSWER))
+            return false;
+        pb_fill_field(&own->text, start, printout->answers.items[index].width);
+        add_fixed_text(own, index + 1);
+        if (is_query || !c->claimed->output.length ||
+            agrees_from(&own->text, &c->claimed->output, start)) {
+            own->exists &= exists;
+            own->listed++;
+            return true;
+        }
+        pb_text_truncate(&own->text, start);
+    }
+    pb_write_fraction(&own->text, own->value);
+    add_fixed_text(own, index + 1);
+    if (!is_query &&
+        (!c->claimed->output.length || agrees_from(&own->text, &c->claimed->output, start)))
+        return true;
+    if (own->listed == answers->count && is_query)
+        return pb_certificate_object(c->certificate, "the model has more answers");
+    return is_next || own->listed == answers->count ? object_to_output(c)
+                                                    : object_to_answer(c, own);
 }
 
 static bool confirm_output(bool *exists, confirmer *c, const pb_printout *printout, pb_context *ctx)
 {
+    if (c->asked != c->claimed->queries.count)
+        return pb_certificate_object(c->certificate, "the model asks fewer queries");
+    own_output own = {printout, pb_text_empty(ctx), .exists = true};
+    fmpq_init(own.value);
+    add_fixed_text(&own, 0);
+    bool ok = true;
+    for (size_t i = 0; ok && i < printout->answers.count; i++)
+        ok = confirm_answer(c, &own, i, ctx);
+    if (!own.exists)
+        pb_text_truncate(&own.text, 0);
     const pb_text *claimed = &c->claimed->output;
-    pb_text own = pb_text_empty(ctx);
-    bool ok = pb_certified_output(&own, exists, printout, ctx) &&
-              ((own.length == claimed->length &&
-                memcmp(pb_text_string(&own), pb_text_string(claimed), own.length) == 0) ||
-               pb_certificate_object(c->certificate, "the output is not what the model prints"));
-    pb_text_clear(&own);
+    ok = ok && !own.text.failed &&
+         ((own.text.length == claimed->length && agrees_from(&own.text, claimed, 0)) ||
+          object_to_output(c)) &&
+         (own.listed == c->claimed->answers.count || object_to_answer(c, &own));
+    *exists = own.exists;
+    fmpq_clear(own.value);
+    pb_text_clear(&own.text);
     return ok;
 }
 
@@ -160,8 +226,8 @@ bool pb_confirm_case(bool *has_output, pb_certificate *certificate, pb_run *run,
     pb_printout printout;
     bool ok = pb_printout_init(&printout, (pb_source){&methods, &c}, ctx) &&
               pb_match_chain(&c.matching, certificate, run, namer) &&
-              pb_run_output(&printout, run, (pb_asker){ask, &c}, ctx) &&
-              confirm_answers(&c, &printout, ctx) && confirm_output(has_output, &c, &printout, ctx);
+              pb_run_output(&printout, run, (pb_asker){.ask = ask, .self = &c}, NULL, ctx) &&
+              confirm_output(has_output, &c, &printout, ctx);
     pb_printout_clear(&printout, ctx);
     pb_matching_clear(&c.matching, ctx);
     fmpq_clear(c.number);

@@ -1,4 +1,4 @@
-/* The half of `recheck` that needs the model's front end, and still no solver. */
+/* The half of `recheck` that needs the model's front end, and still solves nothing. */
 #ifndef PB_CERTIFICATE_CONFIRM_H
 #define PB_CERTIFICATE_CONFIRM_H
 

@@ -58,18 +58,15 @@ bool pb_state_graph_init(pb_state_graph *graph, const pb_chain *chain, pb_contex
 void pb_state_graph_clear(pb_state_graph *graph, pb_context *ctx)
 {
     pb_components_clear(&graph->components, ctx);
-    pb_free(graph->ranks, ctx);
-    pb_free(graph->first_arrival, ctx);
-    pb_free(graph->arrivals, ctx);
-    pb_free(graph->pending, ctx);
-    pb_free(graph->is_pending, ctx);
+    PB_FREE_EACH(ctx, graph->ranks, graph->first_arrival, graph->arrivals, graph->pending,
+                 graph->is_pending);
 }
 
-bool pb_state_graph_settle(pb_state_graph *graph, size_t component, pb_state_rule *rule, void *data,
-                           pb_context *ctx)
+bool pb_state_graph_settle(pb_state_graph *graph, size_t component, pb_state_graph_rule *rule,
+                           void *data, pb_context *ctx)
 {
     const pb_state *members;
-    size_t size = pb_state_graph_members(&members, graph, component), queued = 0;
+    size_t size = pb_component_members(&members, &graph->components, component), queued = 0;
     for (; queued < size; queued++)
         graph->is_pending[graph->pending[queued] = members[queued]] = true;
     /* A ring, in which no state stands twice. */

@@ -28,19 +28,11 @@ typedef struct {
 bool pb_state_graph_init(pb_state_graph *graph, const pb_chain *chain, pb_context *ctx);
 void pb_state_graph_clear(pb_state_graph *graph, pb_context *ctx);
 
-static inline size_t pb_state_graph_members(const pb_state **states, const pb_state_graph *graph,
-                                            size_t component)
-{
-    const uint32_t *first = graph->components.first + component;
-    *states = graph->components.states + first[0];
-    return first[1] - first[0];
-}
-
 /* Looks at a state and its successors, and returns whether it has changed the state. */
-typedef bool pb_state_rule(void *data, pb_state state);
+typedef bool pb_state_graph_rule(void *data, pb_state state);
 
 /* Applies the rule to a component's states until it changes none. */
-bool pb_state_graph_settle(pb_state_graph *graph, size_t component, pb_state_rule *rule, void *data,
-                           pb_context *ctx);
+bool pb_state_graph_settle(pb_state_graph *graph, size_t component, pb_state_graph_rule *rule,
+                           void *data, pb_context *ctx);
 
 #endif

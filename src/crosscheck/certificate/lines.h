@@ -2,7 +2,7 @@
 #ifndef PB_CERTIFICATE_LINES_H
 #define PB_CERTIFICATE_LINES_H
 
-#include "base/file.h"
+#include "base/file_writer.h"
 #include "crosscheck/case.h"
 
 typedef struct {
@@ -21,8 +21,5 @@ bool pb_put_text_lines(pb_lines *lines, const char *keyword, const char *bytes, 
 
 /* answers.c. The `term`, `answer` and `output` lines of a case. */
 bool pb_put_answers(pb_lines *lines, const pb_printout *printout, const pb_checked_case *checked);
-
-/* Appends what `solve` prints, which is nothing if an answer does not exist in the model's form. */
-bool pb_certified_output(pb_text *out, bool *exists, const pb_printout *printout, pb_context *ctx);
 
 #endif

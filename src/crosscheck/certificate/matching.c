@@ -51,22 +51,24 @@ static bool add_pair(matcher *m, uint32_t claimed, pb_key key)
            (number < PB_MIN(m->ctx->limits.states, INT32_MAX) || pb_refuse_states(m->ctx));
 }
 
-/* Takes the edge's gains from those of the step that has just been taken, which must leave none. */
+/* Takes the edge's increments from those of the step that has just been taken, which must leave
+ * none. */
 static bool match_step(matcher *m, const pb_claimed_edge *edge)
 {
     pb_machine *machine = &m->stepper.machine;
-    for (size_t i = edge->gains.first; i < edge->gains.end; i++) {
+    for (size_t i = edge->increments.first; i < edge->increments.end; i++) {
         const pb_entry *entry = &m->claimed->entries.items[i];
-        if (!PB_PUSH(machine->gains, ((pb_gain){m->result->cells[entry->index], {0, 1}}), m->ctx))
+        if (!PB_PUSH(machine->increments, ((pb_increment){m->result->cells[entry->index], {0, 1}}),
+                     m->ctx))
             return false;
-        fmpq *amount = &machine->gains.items[machine->gains.count - 1].amount;
+        fmpq *amount = &machine->increments.items[machine->increments.count - 1].amount;
         fmpq_set_mpq(amount, entry->number);
         fmpq_neg(amount, amount);
         machine->calc.steps += PAIR_STEPS;
     }
-    pb_stepper_sum_gains(&m->stepper);
-    if (machine->gains.count)
-        return object(m, "an edge adds other amounts to the totals");
+    pb_stepper_sum_increments(&m->stepper);
+    if (machine->increments.count)
+        return object(m, "an edge adds other increments to the accumulators");
     return add_pair(m, edge->target, pb_key_of(&m->stepper.target));
 }
 
@@ -150,7 +152,8 @@ static bool match_cells(matcher *m)
     for (size_t i = 0; i < m->claimed->cells.count; i++)
         if (!pb_find_named_cell(&m->result->cells[i], m->run->program,
                                 name_at(m, m->claimed->cells.items[i])))
-            return pb_certificate_object(m->certificate, "cell %zu is no total of the model", i);
+            return pb_certificate_object(m->certificate, "cell %zu is no accumulator of the model",
+                                         i);
     return true;
 }
 
@@ -184,10 +187,10 @@ bool pb_match_chain(pb_matching *matching, pb_certificate *c, pb_run *run, pb_na
     matcher m = {matching, c, &c->current, run, namer, .ctx = ctx};
     pb_chain *endings = &run->exploration.chain;
     uint32_t row;
-    run->explored = pb_stepper_init(&m.stepper, run, ctx) && matching->cells &&
-                    matching->pair_counts && pb_chain_init(endings, ctx) &&
-                    pb_chain_add_row(&row, endings, PB_STATE_END, NULL, NULL, 0, ctx) &&
-                    match_cells(&m) && match_states(&m);
+    bool ok = pb_stepper_init(&m.stepper, run, ctx) && matching->cells && matching->pair_counts &&
+              pb_chain_init(endings, ctx) &&
+              pb_chain_add_row(&row, endings, PB_STATE_END, NULL, NULL, 0, ctx) &&
+              match_cells(&m) && match_states(&m);
     if (matching->endings.count > 1)
         qsort(matching->endings.items, matching->endings.count, sizeof(pb_ending_pair),
               compare_pairs);
@@ -197,12 +200,10 @@ bool pb_match_chain(pb_matching *matching, pb_certificate *c, pb_run *run, pb_na
     fmpz_clear(m.edge_left);
     fmpz_clear(m.outcome_left);
     fmpz_clear(m.edge_total);
-    return run->explored;
+    return ok;
 }
 
 void pb_matching_clear(pb_matching *matching, pb_context *ctx)
 {
-    pb_free(matching->cells, ctx);
-    pb_free(matching->endings.items, ctx);
-    pb_free(matching->pair_counts, ctx);
+    PB_FREE_EACH(ctx, matching->cells, matching->endings.items, matching->pair_counts);
 }

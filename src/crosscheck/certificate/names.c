@@ -43,17 +43,16 @@ static size_t line_of(const pb_namer *namer, pb_span span)
 static bool add_label(pb_text *out, const pb_namer *namer, const pb_program *program,
                       pb_register reg)
 {
-    const pb_register_info *info = &program->registers.items[reg];
-    const pb_symbol *symbol = info->symbol;
-    if (symbol ? symbol->is_total : !info->node || info->node->kind != PB_NODE_REPEAT)
+    pb_variable_description variable = pb_model_variable(program, reg);
+    if (variable.kind == PB_VARIABLE_NONE || variable.is_accumulator)
         return false;
-    if (symbol)
-        pb_text_append(out, program->tree.script.text + symbol->name.start,
-                       symbol->name.end - symbol->name.start);
-    else
+    if (variable.kind == PB_VARIABLE_REPEAT_COUNTER)
         pb_text_add(out, "repeat");
-    if (!symbol || !symbol->top_level)
-        pb_text_format(out, "@%zu", line_of(namer, symbol ? symbol->name : info->node->span));
+    else
+        pb_text_append(out, pb_model_script(program)->text + variable.span.start,
+                       variable.span.end - variable.span.start);
+    if (variable.kind == PB_VARIABLE_REPEAT_COUNTER || variable.kind == PB_VARIABLE_LOCAL)
+        pb_text_format(out, "@%zu", line_of(namer, variable.span));
     pb_text_add(out, "=");
     return true;
 }
@@ -79,12 +78,10 @@ static void add_value(pb_text *out, pb_value value)
     pb_text_add(out, "]");
 }
 
-/* For `a[i] += uniform(...)` the compiler takes the element out of its array before the draw. */
 static bool restore_element(pb_machine *m)
 {
     const pb_instruction *draw = pb_next_instruction(m);
-    if (!draw->list || draw[1].operation != PB_OP_STORE || draw[-1].operation != PB_OP_STORE ||
-        m->program->origins.items[m->next - 1] != m->program->origins.items[m->next + 1])
+    if (!pb_model_draws_into_element(m->program, m->next))
         return true;
     pb_set_register(m, draw->out, pb_retain(pb_operand(m, draw, 0)));
     return pb_execute_access(m, draw + 1);
@@ -110,7 +107,7 @@ bool pb_name_state(pb_namer *namer, pb_stepper *s)
     pb_machine *m = &s->machine;
     pb_text *name = &namer->name;
     pb_text_truncate(name, 0);
-    if ((!namer->line_starts && !index_lines(namer, &m->program->tree.script)) ||
+    if ((!namer->line_starts && !index_lines(namer, pb_model_script(m->program))) ||
         !pb_stepper_reload(s))
         return false;
     if (s->place < PB_FIRST_PLACE) {
@@ -118,7 +115,7 @@ bool pb_name_state(pb_namer *namer, pb_stepper *s)
     } else if (s->kind == PB_STATE_END) {
         pb_text_add(name, "end");
     } else {
-        pb_span span = m->program->origins.items[m->next]->span;
+        pb_span span = pb_model_span(m->program, m->next);
         size_t line = line_of(namer, span);
         pb_text_format(name, "%s%zu:%zu", s->is_part ? PART : "", line,
                        span.start - namer->line_starts[line - 1] + 1);
@@ -201,37 +198,38 @@ bool pb_names_part(pb_key name)
     return starts_with(name, (pb_key){(const uint8_t *)PART, strlen(PART)});
 }
 
-static pb_key name_of_total(const pb_tree *tree, const pb_symbol *global)
+/* Empty for a variable that has no cells. */
+static pb_key name_of_accumulator(const pb_program *program, pb_variable_description global)
 {
-    size_t length =
-        global->is_total && global->averaged ? global->name.end - global->name.start : 0;
-    return (pb_key){(const uint8_t *)tree->script.text + global->name.start, length};
+    return (pb_key){(const uint8_t *)pb_model_script(program)->text + global.span.start,
+                    global.is_averaged ? global.span.end - global.span.start : 0};
 }
 
 void pb_name_cell(pb_text *out, const pb_program *program, uint32_t cell)
 {
-    const pb_tree *tree = &program->tree;
-    for (size_t i = 0; i < tree->globals.count; i++) {
-        pb_key name = name_of_total(tree, tree->globals.items[i]);
-        if (tree->globals.items[i]->total == cell % tree->total_count)
+    size_t accumulators = pb_model_accumulator_count(program);
+    for (size_t i = 0; i < pb_model_global_count(program); i++) {
+        pb_variable_description global = pb_model_global(program, i);
+        pb_key name = name_of_accumulator(program, global);
+        if (global.accumulator == cell % accumulators)
             pb_text_append(out, (const char *)name.bytes, name.length);
     }
-    pb_text_format(out, " %zu", cell / tree->total_count);
+    pb_text_format(out, " %zu", cell / accumulators);
 }
 
 bool pb_find_named_cell(uint32_t *cell, const pb_program *program, pb_key name)
 {
-    const pb_tree *tree = &program->tree;
-    pb_key total = take_word(&name);
+    pb_key wanted = take_word(&name);
     uint64_t position = 0;
     for (size_t i = 0; i < name.length; i++) {
         if (!pb_is_digit((char)name.bytes[i]) || position > UINT32_MAX)
             return false;
         position = 10 * position + (name.bytes[i] - '0');
     }
-    for (size_t i = 0; total.length && name.length && i < tree->globals.count; i++) {
-        if (pb_key_equal(total, name_of_total(tree, tree->globals.items[i]))) {
-            uint64_t number = position * tree->total_count + tree->globals.items[i]->total;
+    for (size_t i = 0; wanted.length && name.length && i < pb_model_global_count(program); i++) {
+        pb_variable_description global = pb_model_global(program, i);
+        if (pb_key_equal(wanted, name_of_accumulator(program, global))) {
+            uint64_t number = position * pb_model_accumulator_count(program) + global.accumulator;
             *cell = (uint32_t)number;
             return number <= UINT32_MAX;
         }

@@ -7,7 +7,7 @@ typedef struct {
     pb_state_graph *graph;
     const pb_query *query;
     int8_t *signs; /* by edge: of its worth less the value of its state */
-    uint32_t next_progress, next_escape, next_height, next_earning;
+    uint32_t next_progress, next_escape, next_height, next_growing;
     bool ignores_progress;
 } ranker;
 
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef bool joint_test(joint edge, const ranker *r);
 
-static pb_role role_of(const ranker *r, pb_state state)
+static pb_game_role role_of(const ranker *r, pb_state state)
 {
     return pb_role_of(pb_chain_row(r->graph->chain, state)->kind, pb_query_leader(r->query));
 }
@@ -33,7 +33,7 @@ static uint32_t edge_count(const ranker *r, pb_state state)
 
 static joint joint_of(const ranker *r, pb_state state, uint32_t edge)
 {
-    const uint8_t *standings = r->table->atlas.standings;
+    const uint8_t *standings = r->table->solution.standings;
     size_t index = r->graph->chain->first_edge.items[state] + edge;
     pb_state target = r->graph->chain->targets.items[index];
     return (joint){&r->table->plays[state], &r->table->plays[target], standings[target],
@@ -64,7 +64,7 @@ static bool play(const ranker *r, pb_state state, joint_test *test)
 {
     uint32_t edge = find_edge(r, state, test, true);
     if (edge < edge_count(r, state))
-        r->table->atlas.strategy[state] = edge;
+        r->table->solution.strategy[state] = edge;
     return edge < edge_count(r, state);
 }
 
@@ -85,17 +85,17 @@ JOINT_TEST(stays_low, edge.is_alike &&edge.to->height <= edge.from->height)
 JOINT_TEST(does_not_climb, !is_level(edge, r) || stays_low(edge, r))
 JOINT_TEST(is_calm, is_level(edge, r) && stays_low(edge, r))
 JOINT_TEST(stirs, r->ignores_progress || does_not_stall(edge, r))
-JOINT_TEST(earns, sinks(edge, r) || (stays_low(edge, r) && edge.sign >= 0 && stirs(edge, r)))
+JOINT_TEST(grows, sinks(edge, r) || (stays_low(edge, r) && edge.sign >= 0 && stirs(edge, r)))
 
 static pb_standing standing_of(const ranker *r, pb_state state)
 {
-    return r->table->atlas.standings[state];
+    return r->table->solution.standings[state];
 }
 
 /* Condition 13. */
 static bool makes_progress(const ranker *r, pb_state state)
 {
-    pb_role role = role_of(r, state);
+    pb_game_role role = role_of(r, state);
     if (!edge_count(r, state) ||
         (r->query->statistic == PB_PROBABILITY && fmpq_is_zero(&r->table->values.numbers[state])))
         return true;
@@ -107,19 +107,19 @@ static bool makes_progress(const ranker *r, pb_state state)
 /* Conditions 15 and 16. */
 static bool keeps_height(const ranker *r, pb_state state)
 {
-    pb_role role = role_of(r, state);
+    pb_game_role role = role_of(r, state);
     if (role == PB_ROLE_CHANCE && some(r, state, sinks))
         return true;
     switch (standing_of(r, state)) {
     case PB_STANDING_FINITE:
         if (role == PB_ROLE_RIVAL)
-            return stays_low(joint_of(r, state, r->table->atlas.strategy[state]), r);
+            return stays_low(joint_of(r, state, r->table->solution.strategy[state]), r);
         return all(r, state, role == PB_ROLE_LEADER ? does_not_climb : is_calm);
     case PB_STANDING_ENDLESS:
         return (role == PB_ROLE_RIVAL ? play : all)(r, state, stays_low);
     default:
         if (role != PB_ROLE_CHANCE)
-            return (role == PB_ROLE_LEADER ? play : all)(r, state, earns);
+            return (role == PB_ROLE_LEADER ? play : all)(r, state, grows);
         return r->table->plays[state].is_balanced && all(r, state, stays_low) &&
                some(r, state, stirs);
     }
@@ -180,34 +180,34 @@ static bool drop_from_layer(void *data, pb_state state)
     return true;
 }
 
-static bool is_earning_on_trial(const ranker *r, pb_state state)
+static bool is_growing_on_trial(const ranker *r, pb_state state)
 {
     return is_on_trial(r, state) && standing_of(r, state) == PB_STANDING_BOUNDLESS;
 }
 
-static bool rank_earning(void *data, pb_state state)
+static bool rank_growing(void *data, pb_state state)
 {
     ranker *r = data;
-    return is_earning_on_trial(r, state) &&
-           try_rank(&r->table->plays[state].progress, &r->next_earning, r, state, keeps_height);
+    return is_growing_on_trial(r, state) &&
+           try_rank(&r->table->plays[state].progress, &r->next_growing, r, state, keeps_height);
 }
 
 /* Drops the states that cannot stay in the layer, then the boundless ones that stall in it. */
 static bool thin_layer(bool *has_stalled, ranker *r, size_t component, pb_context *ctx)
 {
     const pb_state *states;
-    size_t size = pb_state_graph_members(&states, r->graph, component);
+    size_t size = pb_component_members(&states, &r->graph->components, component);
     r->ignores_progress = true;
     bool ok = pb_state_graph_settle(r->graph, component, drop_from_layer, r, ctx);
     r->ignores_progress = *has_stalled = false;
-    r->next_earning = 0;
+    r->next_growing = 0;
     for (size_t i = 0; i < size; i++)
-        if (is_earning_on_trial(r, states[i]))
+        if (is_growing_on_trial(r, states[i]))
             r->table->plays[states[i]].progress = PB_UNRANKED;
-    ok = ok && pb_state_graph_settle(r->graph, component, rank_earning, r, ctx);
+    ok = ok && pb_state_graph_settle(r->graph, component, rank_growing, r, ctx);
     for (size_t i = 0; i < size; i++) {
         pb_play *ranks = &r->table->plays[states[i]];
-        if (is_earning_on_trial(r, states[i]) && ranks->progress == PB_UNRANKED) {
+        if (is_growing_on_trial(r, states[i]) && ranks->progress == PB_UNRANKED) {
             ranks->height = PB_UNRANKED;
             *has_stalled = true;
         }
@@ -219,7 +219,7 @@ static bool thin_layer(bool *has_stalled, ranker *r, size_t component, pb_contex
 static size_t move_heights(ranker *r, size_t component, uint32_t from, uint32_t to)
 {
     const pb_state *states;
-    size_t size = pb_state_graph_members(&states, r->graph, component), moved = 0;
+    size_t size = pb_component_members(&states, &r->graph->components, component), moved = 0;
     for (size_t i = 0; i < size; i++) {
         uint32_t *height = &r->table->plays[states[i]].height;
         moved += *height == from;
@@ -259,7 +259,7 @@ static bool compare_edges(ranker *r, pb_state state, pb_context *ctx)
     fmpq_init(worth);
     fmpq_init(sum);
     for (size_t k = 0; k < edges.count; k++) {
-        pb_query_reward(worth, r->query, chain, edges.rewards[k]);
+        pb_query_increment(worth, r->query, chain, edges.updates[k]);
         (pb_query_is_negated(r->query) ? fmpq_sub : fmpq_add)(worth, &values[edges.targets[k]],
                                                               worth);
         int order = fmpq_cmp(worth, &values[state]);
@@ -284,7 +284,7 @@ static bool compare_edges(ranker *r, pb_state state, pb_context *ctx)
 static bool rank_component(ranker *r, size_t component, pb_context *ctx)
 {
     const pb_state *states;
-    size_t size = pb_state_graph_members(&states, r->graph, component);
+    size_t size = pb_component_members(&states, &r->graph->components, component);
     bool is_expectation = r->query->statistic != PB_PROBABILITY;
     if (!pb_state_graph_settle(r->graph, component, rank_progress, r, ctx) ||
         (is_expectation && !(pb_state_graph_settle(r->graph, component, rank_escape, r, ctx) &&
@@ -313,14 +313,14 @@ bool pb_tabulate_plays(pb_plays *table, pb_state_graph *graph, const pb_query *q
 {
     const pb_chain *chain = graph->chain;
     size_t size = pb_chain_size(chain);
-    *table = (pb_plays){.atlas = {.standings = PB_NEW(uint8_t, size, ctx),
-                                  .strategy = PB_NEW(uint32_t, size, ctx),
-                                  .keep = keep_value,
-                                  .keeper = &table->values},
+    *table = (pb_plays){.solution = {.standings = PB_NEW(uint8_t, size, ctx),
+                                     .strategy = PB_NEW(uint32_t, size, ctx),
+                                     .keep = keep_value,
+                                     .data = &table->values},
                         .plays = PB_NEW(pb_play, size, ctx)};
     ranker r = {table, graph, query, .signs = PB_NEW(int8_t, chain->targets.count, ctx)};
     bool ok = !pb_failed(ctx) && pb_state_table_init(&table->values, size, ctx) &&
-              pb_game_chart(&table->atlas, chain, &graph->components, query, ctx);
+              pb_game_solve_all(&table->solution, chain, &graph->components, query, ctx);
     for (pb_state state = 0; ok && state < size; state++)
         ok = compare_edges(&r, state, ctx);
     for (size_t component = 0; ok && component < graph->components.count; component++)
@@ -332,7 +332,5 @@ bool pb_tabulate_plays(pb_plays *table, pb_state_graph *graph, const pb_query *q
 void pb_plays_clear(pb_plays *table, pb_context *ctx)
 {
     pb_state_table_clear(&table->values, ctx);
-    pb_free(table->atlas.standings, ctx);
-    pb_free(table->atlas.strategy, ctx);
-    pb_free(table->plays, ctx);
+    PB_FREE_EACH(ctx, table->solution.standings, table->solution.strategy, table->plays);
 }

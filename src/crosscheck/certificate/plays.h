@@ -13,7 +13,7 @@ typedef struct {
 
 /* The arrays are by state. */
 typedef struct {
-    pb_game_atlas atlas;
+    pb_game_solution solution;
     pb_state_table values;
     pb_play *plays;
 } pb_plays;

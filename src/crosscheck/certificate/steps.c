@@ -32,7 +32,7 @@ static bool load(pb_stepper *s, const uint8_t **at)
     pb_machine *m = &s->machine;
     *at = s->origin.items;
     s->target.count = 0;
-    pb_drop_gains(m, 0);
+    pb_drop_increments(m, 0);
     m->calc.steps += OUTCOME_STEPS;
     if (!pb_load_state(&s->place, m, at))
         return report(s);
@@ -113,10 +113,10 @@ bool pb_stepper_take(pb_stepper *s, size_t outcome)
     pb_halt halt = run_outcome(s, outcome);
     if (halt == PB_HALT_FAILED)
         return report(s);
-    /* What an endless loop has gained depends on how soon it was noticed. */
+    /* What an endless loop has added depends on how soon it was noticed. */
     if (halt == PB_HALT_ENDLESS)
-        pb_drop_gains(m, 0);
-    pb_stepper_sum_gains(s);
+        pb_drop_increments(m, 0);
+    pb_stepper_sum_increments(s);
     return pb_pack_state(&s->target, m, pb_halting_place(m, halt)) || report(s);
 }
 
@@ -130,18 +130,18 @@ bool pb_stepper_narrow(pb_stepper *s, size_t first, size_t count)
            pb_pack_word(&s->target, pb_fold_sign(s->outcomes.first + (int64_t)first), ctx);
 }
 
-void pb_stepper_sum_gains(pb_stepper *s)
+void pb_stepper_sum_increments(pb_stepper *s)
 {
-    pb_gain *gains = s->machine.gains.items;
-    size_t count = s->machine.gains.count, kept = 0;
-    pb_sort_gains(gains, count);
+    pb_increment *increments = s->machine.increments.items;
+    size_t count = s->machine.increments.count, kept = 0;
+    pb_sort_increments(increments, count);
     for (size_t i = 0; i < count; i++) {
-        if (i + 1 < count && gains[i + 1].cell == gains[i].cell) {
-            fmpq_add(&gains[i + 1].amount, &gains[i + 1].amount, &gains[i].amount);
-        } else if (!fmpq_is_zero(&gains[i].amount)) {
-            gains[kept].cell = gains[i].cell;
-            fmpq_swap(&gains[kept++].amount, &gains[i].amount);
+        if (i + 1 < count && increments[i + 1].cell == increments[i].cell) {
+            fmpq_add(&increments[i + 1].amount, &increments[i + 1].amount, &increments[i].amount);
+        } else if (!fmpq_is_zero(&increments[i].amount)) {
+            increments[kept].cell = increments[i].cell;
+            fmpq_swap(&increments[kept++].amount, &increments[i].amount);
         }
     }
-    pb_drop_gains(&s->machine, kept);
+    pb_drop_increments(&s->machine, kept);
 }

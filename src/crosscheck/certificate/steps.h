@@ -19,7 +19,7 @@ typedef struct {
     size_t count; /* of its outcomes */
     const fmpz *total;
 
-    /* Where the last step has led. Its gains are the machine's. */
+    /* Where the last step has led. Its increments are the machine's. */
     pb_bytes target;
 } pb_stepper;
 
@@ -41,8 +41,8 @@ bool pb_stepper_take(pb_stepper *s, size_t outcome);
 /* Steps to the part of a range that has `count` outcomes from `first` on. */
 bool pb_stepper_narrow(pb_stepper *s, size_t first, size_t count);
 
-/* Leaves the machine one gain for each cell, in rising order, and none of 0. */
-void pb_stepper_sum_gains(pb_stepper *s);
+/* Leaves the machine one increment for each cell, in rising order, and none of 0. */
+void pb_stepper_sum_increments(pb_stepper *s);
 
 static inline pb_key pb_key_of(const pb_bytes *bytes)
 {

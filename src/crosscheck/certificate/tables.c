@@ -2,7 +2,7 @@
  * time. Sums are reduced only when they are complete. */
 #include "crosscheck/certificate/tables.h"
 
-#include "engine/system.h"
+#include "engine/exact.h"
 #include "number/cost.h"
 
 static const char TASK[] = "the certificate's numbers";
@@ -47,7 +47,7 @@ typedef struct {
     fmpz_t divisor, common, factor;
     uint64_t steps;
     pb_context *ctx;
-} solver;
+} tabulator;
 
 static bool is_live(const pb_state_graph *graph, pb_state state)
 {
@@ -60,7 +60,7 @@ static bool are_together(const pb_state_graph *graph, pb_state a, pb_state b)
 }
 
 /* Adds number * weight / total. */
-static void add_share(fmpq *sum, solver *s, const fmpq *number, const fmpz_t weight,
+static void add_share(fmpq *sum, tabulator *s, const fmpq *number, const fmpz_t weight,
                       const fmpz_t total)
 {
     if (fmpq_is_zero(number))
@@ -77,7 +77,7 @@ static void add_share(fmpq *sum, solver *s, const fmpq *number, const fmpz_t wei
 }
 
 /* Adds what other components bring to the state's constant term, and leaves that unreduced. */
-static void gather(solver *s, pb_state state)
+static void gather(tabulator *s, pb_state state)
 {
     const pb_state_graph *graph = s->graph;
     fmpq *numbers = s->table->numbers;
@@ -99,7 +99,7 @@ static void gather(solver *s, pb_state state)
 }
 
 /* A loop on one state is a division, in either direction. */
-static bool solve_alone(solver *s, pb_state state)
+static bool solve_alone(tabulator *s, pb_state state)
 {
     fmpq *sum = &s->table->numbers[state];
     pb_edges edges = pb_chain_edges(s->graph->chain, state);
@@ -115,7 +115,7 @@ static bool solve_alone(solver *s, pb_state state)
 }
 
 /* The system's unknowns are the numbers, or forward, the numbers over their states' totals. */
-static bool solve_system(solver *s, const pb_system *system, const pb_state *states, fmpz *right,
+static bool solve_system(tabulator *s, const pb_system *system, const pb_state *states, fmpz *right,
                          fmpz *solution)
 {
     const fmpq *numbers = s->table->numbers;
@@ -142,55 +142,41 @@ static bool solve_system(solver *s, const pb_system *system, const pb_state *sta
     return ok;
 }
 
-static bool solve_cycle(solver *s, const pb_state *states, size_t size)
+static bool solve_cycle(tabulator *s, size_t component)
 {
-    size_t most = 0, count = 0;
-    for (size_t i = 0; i < size; i++) {
+    const pb_components *components = &s->graph->components;
+    const pb_state *states;
+    size_t size = pb_component_members(&states, components, component);
+    for (size_t i = 0; i < size; i++)
         s->position[states[i]] = (uint32_t)i;
-        most += pb_chain_row(s->graph->chain, states[i])->edge_count;
-    }
-    size_t *first = PB_NEW(size_t, size + 1, s->ctx);
-    uint32_t *columns = PB_NEW(uint32_t, most, s->ctx);
-    fmpz *borrowed = PB_NEW(fmpz, size + most, s->ctx); /* the totals, then the weights */
-    fmpz *owned = PB_NEW(fmpz, 2 * size, s->ctx);
-    bool ok = first && columns && borrowed && owned;
-    for (size_t i = 0; ok && i < size; first[++i] = count) {
-        pb_edges edges = pb_chain_edges(s->graph->chain, states[i]);
-        borrowed[i] = edges.row->total;
-        for (size_t k = 0; k < edges.count; k++) {
-            if (are_together(s->graph, states[i], edges.targets[k])) {
-                columns[count] = s->position[edges.targets[k]];
-                borrowed[size + count++] = edges.weights[k];
-            }
-        }
-    }
-    ok = ok && solve_system(s, &(pb_system){size, first, columns, borrowed + size, borrowed},
-                            states, owned, owned + size);
-    pb_free(first, s->ctx);
-    pb_free(columns, s->ctx);
-    pb_free(borrowed, s->ctx);
-    pb_integers_free(owned, 2 * size, s->ctx);
+    pb_system system;
+    fmpz *numbers = PB_NEW(fmpz, 2 * size, s->ctx);
+    bool ok = pb_system_of_component(&system, s->graph->chain, components, component, s->position,
+                                     s->ctx) &&
+              numbers && solve_system(s, &system, states, numbers, numbers + size);
+    pb_system_clear(&system, s->ctx);
+    pb_integers_free(numbers, 2 * size, s->ctx);
     return ok;
 }
 
-static bool solve_component(solver *s, size_t component)
+static bool solve_component(tabulator *s, size_t component)
 {
     const pb_state *states;
-    size_t size = pb_state_graph_members(&states, s->graph, component);
+    size_t size = pb_component_members(&states, &s->graph->components, component);
     bool is_cycle = size > 1 && is_live(s->graph, states[0]), ok = true;
     for (size_t i = 0; ok && i < size; i++) {
         s->steps = 1;
         gather(s, states[i]);
         ok = pb_spend(s->ctx, s->steps) && (is_cycle || solve_alone(s, states[i]));
     }
-    return ok && (!is_cycle || solve_cycle(s, states, size));
+    return ok && (!is_cycle || solve_cycle(s, component));
 }
 
 static bool solve(pb_state_table *table, const pb_state_graph *graph, bool is_forward,
                   pb_context *ctx)
 {
     enum { PROGRESS_INTERVAL = 256 };
-    solver s = {table, graph, is_forward, PB_NEW(uint32_t, table->count, ctx), .ctx = ctx};
+    tabulator s = {table, graph, is_forward, PB_NEW(uint32_t, table->count, ctx), .ctx = ctx};
     size_t count = graph->components.count;
     bool ok = s.position != NULL;
     for (size_t done = 0; ok && done < count; done++) {
@@ -224,28 +210,28 @@ bool pb_tabulate_visits(pb_state_table *visits, const pb_state_graph *graph, pb_
 }
 
 /* The mean over the edges of r (1 - d), or for squares of r (r (1 - d) + 2 v). */
-static void find_reward_term(fmpq_t mean, pb_edges edges, const pb_chain *chain,
-                             const pb_query *query, const pb_state_table *lost,
-                             const pb_state_table *values)
+static void find_increment_term(fmpq_t mean, pb_edges edges, const pb_chain *chain,
+                                const pb_query *query, const pb_state_table *lost,
+                                const pb_state_table *values)
 {
-    fmpq_t reward, term;
-    fmpq_init(reward);
+    fmpq_t increment, term;
+    fmpq_init(increment);
     fmpq_init(term);
     for (size_t k = 0; k < edges.count; k++) {
-        pb_query_reward(reward, query, chain, edges.rewards[k]);
-        fmpq_set(term, reward);
+        pb_query_increment(increment, query, chain, edges.updates[k]);
+        fmpq_set(term, increment);
         if (lost->count)
-            fmpq_submul(term, reward, &lost->numbers[edges.targets[k]]);
-        if (values && !fmpq_is_zero(reward)) {
+            fmpq_submul(term, increment, &lost->numbers[edges.targets[k]]);
+        if (values && !fmpq_is_zero(increment)) {
             fmpq_add(term, term, &values->numbers[edges.targets[k]]);
             fmpq_add(term, term, &values->numbers[edges.targets[k]]);
-            fmpq_mul(term, term, reward);
+            fmpq_mul(term, term, increment);
         }
         fmpq_mul_fmpz(term, term, &edges.weights[k]);
         fmpq_add(mean, mean, term);
     }
     fmpq_div_fmpz(mean, mean, &edges.row->total);
-    fmpq_clear(reward);
+    fmpq_clear(increment);
     fmpq_clear(term);
 }
 
@@ -257,10 +243,10 @@ bool pb_tabulate_moment(pb_state_table *table, const pb_state_graph *graph, cons
         fmpq_pow_si(&table->numbers[query->endings[i]], &query->values[i], values ? 2 : 1);
     for (pb_state state = 0; ok && query->factor_count && state < table->count; state++) {
         pb_edges edges = pb_chain_edges(graph->chain, state);
-        if (!edges.row->has_rewards)
+        if (!edges.row->has_increments)
             continue;
         fmpq *mean = &table->numbers[state];
-        find_reward_term(mean, edges, graph->chain, query, lost, values);
+        find_increment_term(mean, edges, graph->chain, query, lost, values);
         ok = pb_spend(ctx, edges.count * (32 + 8 * fmpz_size(fmpq_denref(mean))));
     }
     return ok && solve(table, graph, false, ctx);

@@ -8,14 +8,14 @@ enum { WIDE_RANGE = 48, SMALLEST_PART = 8, PROGRESS_INTERVAL = 4096 };
 typedef struct {
     pb_stepper stepper;
     pb_exploration *result;
-    pb_keys rewards; /* packed; the chain numbers them from 1 */
+    pb_keys updates; /* packed; the chain numbers them from 1 */
     pb_bytes packed;
     pb_context *ctx;
 
     /* The row at hand. */
     PB_VECTOR(pb_state) targets;
     PB_VECTOR(fmpz) weights;
-    PB_VECTOR(uint32_t) row_rewards;
+    PB_VECTOR(uint32_t) row_updates;
 } unfolding;
 
 static bool number_state(pb_state *state, unfolding *u, pb_key key)
@@ -24,37 +24,37 @@ static bool number_state(pb_state *state, unfolding *u, pb_key key)
            (*state < PB_MIN(u->ctx->limits.states, INT32_MAX) || pb_refuse_states(u->ctx));
 }
 
-static bool number_reward(uint32_t *reward, unfolding *u)
+static bool number_update(uint32_t *update, unfolding *u)
 {
-    const pb_gain *gains = u->stepper.machine.gains.items;
-    size_t count = u->stepper.machine.gains.count, known = pb_keys_count(&u->rewards);
-    *reward = PB_NO_REWARD;
+    const pb_increment *increments = u->stepper.machine.increments.items;
+    size_t count = u->stepper.machine.increments.count, known = pb_keys_count(&u->updates);
+    *update = PB_NO_UPDATE;
     if (!count)
         return true;
     u->packed.count = 0;
     for (size_t i = 0; i < count; i++)
-        if (!pb_pack_word(&u->packed, gains[i].cell, u->ctx) ||
-            !pb_pack_fraction(&u->packed, &gains[i].amount, u->ctx))
+        if (!pb_pack_word(&u->packed, increments[i].cell, u->ctx) ||
+            !pb_pack_fraction(&u->packed, &increments[i].amount, u->ctx))
             return false;
     pb_key key = pb_key_of(&u->packed);
-    return pb_keys_intern(reward, &u->rewards, key, pb_key_hash(key), u->ctx) &&
-           ((*reward)++ < known ||
-            pb_chain_add_reward(reward, &u->result->chain, gains, count, u->ctx));
+    return pb_keys_intern(update, &u->updates, key, pb_key_hash(key), u->ctx) &&
+           ((*update)++ < known ||
+            pb_chain_add_update(update, &u->result->chain, increments, count, u->ctx));
 }
 
 /* Adds the step that has just been taken. Equal neighbours of a draw become one edge. */
 static bool add_edge(unfolding *u, const fmpz_t weight)
 {
     pb_state target;
-    uint32_t reward;
-    if (!number_state(&target, u, pb_key_of(&u->stepper.target)) || !number_reward(&reward, u))
+    uint32_t update;
+    if (!number_state(&target, u, pb_key_of(&u->stepper.target)) || !number_update(&update, u))
         return false;
     size_t count = u->targets.count;
     bool repeats = count && u->stepper.kind == PB_STATE_CHANCE &&
                    u->targets.items[count - 1] == target &&
-                   u->row_rewards.items[count - 1] == reward;
+                   u->row_updates.items[count - 1] == update;
     if (!repeats && !(PB_PUSH(u->targets, target, u->ctx) && PB_PUSH(u->weights, 0, u->ctx) &&
-                      PB_PUSH(u->row_rewards, reward, u->ctx)))
+                      PB_PUSH(u->row_updates, update, u->ctx)))
         return false;
     fmpz *sum = &u->weights.items[u->weights.count - 1];
     fmpz_add(sum, sum, weight);
@@ -92,7 +92,7 @@ static bool add_outcome(unfolding *u, size_t outcome)
 static void clear_row(unfolding *u)
 {
     _fmpz_vec_zero(u->weights.items, (slong)u->weights.count);
-    u->targets.count = u->weights.count = u->row_rewards.count = 0;
+    u->targets.count = u->weights.count = u->row_updates.count = 0;
 }
 
 static bool add_state(unfolding *u, pb_state state)
@@ -107,7 +107,7 @@ static bool add_state(unfolding *u, pb_state state)
     }
     uint32_t row;
     ok = ok &&
-         pb_chain_add_row(&row, chain, s->kind, u->weights.items, u->row_rewards.items,
+         pb_chain_add_row(&row, chain, s->kind, u->weights.items, u->row_updates.items,
                           u->targets.count, u->ctx) &&
          pb_chain_add_state(chain, row, u->targets.items, u->ctx);
     clear_row(u);
@@ -127,9 +127,9 @@ bool pb_run_unfold(pb_run *run, pb_context *ctx)
     }
     pb_stepper_clear(&u.stepper);
     pb_keys_close(&u.result->keys, ctx);
-    pb_keys_clear(&u.rewards, ctx);
-    void *blocks[] = {u.packed.items, u.targets.items, u.weights.items, u.row_rewards.items};
+    pb_keys_clear(&u.updates, ctx);
+    void *blocks[] = {u.packed.items, u.targets.items, u.weights.items, u.row_updates.items};
     for (size_t i = 0; i < PB_COUNT(blocks); i++)
         pb_free(blocks[i], ctx);
-    return run->explored = ok;
+    return ok;
 }

@@ -5,7 +5,7 @@
 #include "crosscheck/certificate/plays.h"
 #include "crosscheck/certificate/unfold.h"
 #include "number/rounding.h"
-#include "problem/route.h"
+#include "problem/planner.h"
 
 typedef struct {
     pb_lines lines;
@@ -31,17 +31,18 @@ static ptrdiff_t find_cell(const writer *w, uint32_t cell)
 static bool list_cells(writer *w)
 {
     const pb_chain *chain = w->graph.chain;
-    pb_gain *gains = PB_NEW(pb_gain, chain->gains.count, w->ctx);
-    if (!gains)
+    pb_increment *increments = PB_NEW(pb_increment, chain->increments.count, w->ctx);
+    if (!increments)
         return false;
-    for (size_t i = 0; i < chain->gains.count; i++)
-        gains[i].cell = chain->gains.items[i].cell;
-    pb_sort_gains(gains, chain->gains.count);
+    for (size_t i = 0; i < chain->increments.count; i++)
+        increments[i].cell = chain->increments.items[i].cell;
+    pb_sort_increments(increments, chain->increments.count);
     bool ok = true;
     w->cells.count = 0;
-    for (size_t i = 0; ok && i < chain->gains.count; i++)
-        ok = (i && gains[i - 1].cell == gains[i].cell) || PB_PUSH(w->cells, gains[i].cell, w->ctx);
-    pb_free(gains, w->ctx);
+    for (size_t i = 0; ok && i < chain->increments.count; i++)
+        ok = (i && increments[i - 1].cell == increments[i].cell) ||
+             PB_PUSH(w->cells, increments[i].cell, w->ctx);
+    pb_free(increments, w->ctx);
     return ok;
 }
 
@@ -66,12 +67,12 @@ static bool put_cells(writer *w)
 static bool put_edge(writer *w, pb_edges edges, size_t k)
 {
     const pb_chain *chain = w->graph.chain;
-    const size_t *first = chain->first_gain.items + edges.rewards[k];
+    const size_t *first = chain->first_increment.items + edges.updates[k];
     pb_text_format(&w->lines.text, "edge %u ", edges.targets[k]);
     pb_write_integer(&w->lines.text, &edges.weights[k]);
     for (size_t i = first[0]; i < first[1]; i++) {
-        pb_text_format(&w->lines.text, " %td", find_cell(w, chain->gains.items[i].cell));
-        pb_put_number(&w->lines, &chain->gains.items[i].amount);
+        pb_text_format(&w->lines.text, " %td", find_cell(w, chain->increments.items[i].cell));
+        pb_put_number(&w->lines, &chain->increments.items[i].amount);
     }
     return pb_end_line(&w->lines);
 }
@@ -153,9 +154,9 @@ static bool put_play(writer *w, const pb_plays *table, pb_state state, bool is_e
 {
     pb_text *text = &w->lines.text;
     const pb_play *play = &table->plays[state];
-    pb_standing standing = table->atlas.standings[state];
+    pb_standing standing = table->solution.standings[state];
     bool is_chance = pb_chain_row(w->graph.chain, state)->kind == PB_STATE_CHANCE;
-    uint32_t edge = is_chance ? 0 : table->atlas.strategy[state];
+    uint32_t edge = is_chance ? 0 : table->solution.strategy[state];
     if (standing == PB_STANDING_ENDLESS) {
         pb_text_format(text, "endless %u %u %u", state, edge, play->height);
         return pb_end_line(&w->lines);
@@ -252,14 +253,14 @@ bool pb_write_certificate(pb_file_writer *file, const pb_problem *problem, pb_in
                 .namer.name = pb_text_empty(ctx),
                 .verification = verification,
                 .ctx = ctx};
-    const pb_script *model = &pb_problem_program(problem)->tree.script;
-    bool ok =
-        put_line(&w, "probity-certificate 1") &&
-        pb_put_text_lines(&w.lines, "model", model->text, model->length) &&
-        pb_put_text_lines(&w.lines, "input", input.bytes, input.length) &&
-        (!unchecked || put_line(&w, "unchecked")) &&
-        pb_problem_solve_explored(problem, input, unchecked, pb_run_unfold, put_case, &w, ctx) &&
-        put_line(&w, "end");
+    const pb_script *model = pb_model_script(pb_problem_program(problem));
+    pb_solve_options options = {
+        .unchecked = unchecked, .needs_chain = true, .explore = pb_run_unfold};
+    bool ok = put_line(&w, "probity-certificate 1") &&
+              pb_put_text_lines(&w.lines, "model", model->text, model->length) &&
+              pb_put_text_lines(&w.lines, "input", input.bytes, input.length) &&
+              (!unchecked || put_line(&w, "unchecked")) &&
+              pb_problem_solve(problem, input, options, put_case, &w, ctx) && put_line(&w, "end");
     if (!ok && (pb_is_limit(ctx->failure) || ctx->failure == PB_NO_ANSWER))
         pb_extend_failure(ctx, "\n  in writing the certificate, which needs the exact value of "
                                "every state; the answers themselves were found");

@@ -2,7 +2,7 @@
 #ifndef PB_CERTIFICATE_WRITER_H
 #define PB_CERTIFICATE_WRITER_H
 
-#include "base/file.h"
+#include "base/file_writer.h"
 #include "crosscheck/verify.h"
 
 /* Solves the problem's model again, for every state, and takes the residues and floats from its

@@ -1,9 +1,5 @@
 #include "engine/game/estimate.h"
 
-#include <math.h>
-
-#include "engine/game/graph.h"
-
 /* The leading bits of an integer, which is about the result times 2^exponent. */
 static pb_real leading_part(slong *exponent, const fmpz_t integer)
 {
@@ -29,14 +25,14 @@ pb_real pb_real_ratio(const fmpz_t numerator, const fmpz_t denominator)
     return FLINT_ABS(above - below) < LDBL_MAX_EXP / 4 ? ldexpl(ratio, (int)(above - below)) : NAN;
 }
 
-bool pb_estimate_init(pb_estimate *estimate, pb_board *board, pb_context *ctx)
+bool pb_game_estimate_init(pb_game_estimate *estimate, pb_subgame *subgame, pb_context *ctx)
 {
-    const pb_chain *chain = board->game->chain;
-    *estimate = (pb_estimate){.board = board,
-                              .chances = PB_NEW(pb_real, chain->weights.count, ctx),
-                              .gains = PB_NEW(pb_real, board->game->most_edges, ctx),
-                              .values = PB_NEW(pb_real, board->game->most_states, ctx)};
-    if (!estimate->chances || !estimate->gains || !estimate->values)
+    const pb_chain *chain = subgame->game->chain;
+    *estimate = (pb_game_estimate){.subgame = subgame,
+                                   .chances = PB_NEW(pb_real, chain->weights.count, ctx),
+                                   .constants = PB_NEW(pb_real, subgame->game->most_edges, ctx),
+                                   .values = PB_NEW(pb_real, subgame->game->most_states, ctx)};
+    if (!estimate->chances || !estimate->constants || !estimate->values)
         return false;
     for (size_t i = 0; i < chain->rows.count; i++) {
         const pb_row *row = &chain->rows.items[i];
@@ -46,204 +42,216 @@ bool pb_estimate_init(pb_estimate *estimate, pb_board *board, pb_context *ctx)
     return pb_spend(ctx, 4 * (uint64_t)chain->weights.count);
 }
 
-void pb_estimate_clear(pb_estimate *estimate, pb_context *ctx)
+void pb_game_estimate_clear(pb_game_estimate *estimate, pb_context *ctx)
 {
-    pb_free(estimate->chances, ctx);
-    pb_free(estimate->gains, ctx);
-    pb_free(estimate->values, ctx);
-    pb_free(estimate->forms.items, ctx);
-    pb_real_factors_clear(&estimate->factors, ctx);
+    PB_FREE_EACH(ctx, estimate->chances, estimate->constants, estimate->values,
+                 estimate->forms.items);
+    pb_factors_clear(&estimate->factors, ctx);
+    pb_plan_clear(&estimate->plan, ctx);
 }
 
-void pb_estimate_restart(pb_estimate *estimate)
+void pb_game_estimate_restart(pb_game_estimate *estimate)
 {
-    estimate->factors.is_current = false;
+    estimate->is_factored = false;
     estimate->bias = 0;
     estimate->ceiling = INFINITY;
-    for (uint32_t i = 0; i < estimate->board->size; i++)
+    for (uint32_t i = 0; i < estimate->subgame->size; i++)
         estimate->values[i] = 0;
 }
 
-typedef struct {
-    pb_estimate *estimate;
-    pb_board *board;
-    pb_real relative_bias;
-    bool frees_rival;
-} iteration;
+/* A form is constant + the sum of coefficient[h] * value of cutpoint h. The leak is the probability
+ * of leaving the subgame before reaching a cutpoint. */
+enum { LEAK, CONSTANT, COEFFICIENTS };
 
-/* Differences below this are taken for rounding errors. */
-static pb_real tolerance(const pb_estimate *estimate)
+static pb_real *form_of(const pb_game_estimate *estimate, uint32_t node)
 {
-    return fabsl(estimate->bias) / 8;
+    return estimate->forms.items +
+           (size_t)node * (COEFFICIENTS + estimate->subgame->cutpoint_count);
 }
 
-static inline pb_real edge_value(const pb_estimate *estimate, uint32_t e)
+/* The probability that the first cutpoint after a node is the given one. */
+static pb_real chance_of_cutpoint(const pb_game_estimate *estimate, const pb_subgame_node *node,
+                                  uint32_t cutpoint)
 {
-    const pb_edge *edge = &estimate->board->edges[e];
-    return edge->kind == PB_EDGE_INNER ? estimate->gains[e] + estimate->values[edge->target]
-                                       : estimate->gains[e];
+    const pb_subgame *subgame = estimate->subgame;
+    pb_edge_range played = pb_subgame_played(node);
+    pb_real sum = 0;
+    for (uint32_t e = played.first; e < played.end; e++) {
+        const pb_subgame_edge *edge = &subgame->edges[e];
+        if (edge->kind != PB_EDGE_INNER)
+            continue;
+        pb_real chance = pb_game_estimate_chance(estimate, node, e);
+        if (subgame->nodes[edge->target].cutpoint == cutpoint)
+            sum += chance;
+        else if (subgame->nodes[edge->target].cutpoint == PB_NO_CUTPOINT)
+            sum += chance * form_of(estimate, edge->target)[COEFFICIENTS + cutpoint];
+    }
+    return sum;
 }
 
-static bool improve_node(pb_estimate *estimate, pb_node *node)
+static void build_form(pb_game_estimate *estimate, uint32_t index)
 {
-    pb_real sign = node->role == PB_ROLE_LEADER ? 1 : -1;
-    uint32_t current = node->choice;
-    pb_real best = sign * edge_value(estimate, current) + tolerance(estimate);
-    for (uint32_t e = node->first; e < node->end; e++) {
-        pb_real value = sign * edge_value(estimate, e);
-        if (value > best && estimate->board->edges[e].kind != PB_EDGE_BARRED) {
-            best = value;
-            node->choice = e;
+    const pb_subgame *subgame = estimate->subgame;
+    const pb_subgame_node *node = &subgame->nodes[index];
+    pb_real *form = form_of(estimate, index), constant = estimate->bias, leak = 0;
+    pb_edge_range played = pb_subgame_played(node);
+    for (uint32_t e = played.first; e < played.end; e++) {
+        const pb_subgame_edge *edge = &subgame->edges[e];
+        pb_real chance = pb_game_estimate_chance(estimate, node, e);
+        constant += chance * estimate->constants[e];
+        if (edge->kind != PB_EDGE_INNER) {
+            leak += chance;
+        } else if (subgame->nodes[edge->target].cutpoint == PB_NO_CUTPOINT) {
+            leak += chance * form_of(estimate, edge->target)[LEAK];
+            constant += chance * form_of(estimate, edge->target)[CONSTANT];
         }
     }
-    estimate->factors.is_current &= node->choice == current;
-    return node->choice != current;
+    form[LEAK] = leak;
+    form[CONSTANT] = constant;
+    for (uint32_t cutpoint = 0; cutpoint < subgame->cutpoint_count; cutpoint++)
+        form[COEFFICIENTS + cutpoint] = chance_of_cutpoint(estimate, node, cutpoint);
 }
 
-static bool improve(const iteration *it, pb_role player)
+/* Rewrites each cutpoint's form in terms of the cutpoints before it. */
+static void eliminate_cutpoints(pb_game_estimate *estimate)
 {
-    bool changed = false;
-    for (uint32_t i = 0; i < it->board->size; i++)
-        if (it->board->nodes[i].role == player)
-            changed |= improve_node(it->estimate, &it->board->nodes[i]);
-    return changed;
-}
-
-void pb_estimate_choose(pb_estimate *estimate)
-{
-    for (uint32_t i = 0; i < estimate->board->size; i++)
-        if (estimate->board->nodes[i].role != PB_ROLE_CHANCE)
-            improve_node(estimate, &estimate->board->nodes[i]);
-}
-
-/* Keeps the bias in proportion to the values. Returns whether it had to change. */
-static bool fit_bias(const iteration *it, bool *is_sane)
-{
-    pb_estimate *estimate = it->estimate;
-    pb_real largest = 0;
-    *is_sane = true;
-    for (uint32_t i = 0; i < it->board->size; i++) {
-        largest = PB_MAX(largest, fabsl(estimate->values[i]));
-        *is_sane &= estimate->values[i] < estimate->ceiling;
+    const pb_subgame *subgame = estimate->subgame;
+    for (uint32_t last = subgame->cutpoint_count; last-- > 0;) {
+        pb_real *pivot = form_of(estimate, subgame->cutpoints[last]), leaving = pivot[LEAK];
+        for (uint32_t cutpoint = 0; cutpoint < last; cutpoint++)
+            leaving += pivot[COEFFICIENTS + cutpoint];
+        for (uint32_t k = 0; k < COEFFICIENTS + last; k++)
+            pivot[k] /= leaving;
+        for (uint32_t cutpoint = 0; cutpoint < last; cutpoint++) {
+            pb_real *form = form_of(estimate, subgame->cutpoints[cutpoint]);
+            for (uint32_t k = 0; k < COEFFICIENTS + last; k++)
+                form[k] += form[COEFFICIENTS + last] * pivot[k];
+        }
     }
-    *is_sane &= isfinite(largest);
-    pb_real least =
-        it->relative_bias * (PB_MAX(largest, estimate->largest_gain) + estimate->largest_gain);
-    pb_real ratio = estimate->bias / least;
-    if (ratio >= 1 && ratio <= 4)
+}
+
+static void apply_form(pb_game_estimate *estimate, uint32_t node, uint32_t cutpoint_count)
+{
+    const pb_real *form = form_of(estimate, node);
+    pb_real value = form[CONSTANT];
+    for (uint32_t cutpoint = 0; cutpoint < cutpoint_count; cutpoint++)
+        value += form[COEFFICIENTS + cutpoint] *
+                 estimate->values[estimate->subgame->cutpoints[cutpoint]];
+    estimate->values[node] = value;
+}
+
+static bool evaluate_through_cutpoints(pb_game_estimate *estimate, pb_context *ctx)
+{
+    const pb_subgame *subgame = estimate->subgame;
+    if (!PB_RESERVE(estimate->forms,
+                    (size_t)subgame->size * (COEFFICIENTS + subgame->cutpoint_count), ctx))
         return false;
-    estimate->bias = 1.5L * least;
-    return true;
+    for (uint32_t i = 0; i < subgame->size; i++)
+        build_form(estimate, subgame->order[i]);
+    eliminate_cutpoints(estimate);
+    for (uint32_t cutpoint = 0; cutpoint < subgame->cutpoint_count; cutpoint++)
+        apply_form(estimate, subgame->cutpoints[cutpoint], cutpoint);
+    for (uint32_t i = 0; i < subgame->size; i++)
+        if (subgame->nodes[i].cutpoint == PB_NO_CUTPOINT)
+            apply_form(estimate, i, subgame->cutpoint_count);
+    return pb_game_spend(subgame->game,
+                         (uint64_t)subgame->edge_count * (2 + subgame->cutpoint_count), ctx);
 }
 
-/* One Gauss-Seidel pass of value iteration. Returns the largest change. */
-static pb_real sweep(const iteration *it, bool backwards)
+static void real_add(void *sum, const void *term, pb_field *field)
 {
-    pb_estimate *estimate = it->estimate;
-    pb_real largest = 0;
-    for (uint32_t i = 0; i < it->board->size; i++) {
-        uint32_t index = it->board->order[backwards ? it->board->size - 1 - i : i];
-        pb_node *node = &it->board->nodes[index];
-        if (node->role == PB_ROLE_LEADER || (node->role == PB_ROLE_RIVAL && it->frees_rival))
-            improve_node(estimate, node);
-        pb_edge_range played = pb_node_played(node);
-        pb_real value = estimate->bias;
-        for (uint32_t e = played.first; e < played.end; e++)
-            value += pb_estimate_chance(estimate, node, e) * edge_value(estimate, e);
-        largest = PB_MAX(largest, fabsl(value - estimate->values[index]));
-        estimate->values[index] = value;
+    (void)field;
+    *(pb_real *)sum += *(const pb_real *)term;
+}
+
+static void real_scatter(void *sums, const uint32_t *places, const void *factor, const void *terms,
+                         size_t count, pb_field *field)
+{
+    (void)field;
+    pb_real multiplier = *(const pb_real *)factor;
+    for (size_t k = 0; k < count; k++)
+        ((pb_real *)sums)[places[k]] += multiplier * ((const pb_real *)terms)[k];
+}
+
+static void real_divide(void *quotient, const void *divisor, pb_field *field)
+{
+    (void)field;
+    *(pb_real *)quotient /= *(const pb_real *)divisor;
+}
+
+static bool factor(pb_game_estimate *estimate, pb_context *ctx)
+{
+    static const pb_field_methods methods = {
+        .add = real_add, .scatter = real_scatter, .divide = real_divide};
+    const pb_subgame *subgame = estimate->subgame;
+    pb_factors *factors = &estimate->factors;
+    pb_factors_clear(factors, ctx);
+    pb_plan_clear(&estimate->plan, ctx);
+    estimate->field = (pb_field){.methods = &methods, .size = sizeof(pb_real), .steps = 1};
+    pb_system system;
+    bool ok =
+        pb_subgame_system(&system, subgame, ctx) && pb_plan_init(&estimate->plan, &system, ctx);
+    pb_system_clear(&system, ctx);
+    ok = ok && pb_factors_init(factors, &estimate->plan, &estimate->field, ctx);
+    for (uint32_t rank = 0; ok && rank < subgame->size; rank++) {
+        const pb_subgame_node *node = &subgame->nodes[estimate->plan.state_at[rank]];
+        pb_edge_range played = pb_subgame_played(node);
+        for (uint32_t e = played.first; e < played.end; e++) {
+            const pb_subgame_edge *edge = &subgame->edges[e];
+            pb_real *entry = edge->kind == PB_EDGE_INNER ? pb_factors_entry(factors, edge->target)
+                                                         : pb_factors_exit(factors);
+            *entry += pb_game_estimate_chance(estimate, node, e);
+        }
+        ok = pb_factors_eliminate(factors, rank, &subgame->game->unspent_work, ctx);
     }
+    return estimate->is_factored = ok;
+}
+
+/* What a node's value falls short of its equation by. As a sum of differences it stays accurate
+ * when it is far smaller than the values. */
+static pb_real shortfall(const pb_game_estimate *estimate, uint32_t index)
+{
+    const pb_subgame_node *node = &estimate->subgame->nodes[index];
+    pb_edge_range played = pb_subgame_played(node);
+    pb_real sum = estimate->bias;
+    for (uint32_t e = played.first; e < played.end; e++) {
+        const pb_subgame_edge *edge = &estimate->subgame->edges[e];
+        pb_real next = edge->kind == PB_EDGE_INNER ? estimate->values[edge->target] : 0;
+        sum += pb_game_estimate_chance(estimate, node, e) *
+               (next - estimate->values[index] + estimate->constants[e]);
+    }
+    return sum;
+}
+
+/* Solves for what the values lack, and adds it if its largest size is below `limit`. Returns that
+ * size. */
+static pb_real correct_values(pb_game_estimate *estimate, pb_real limit)
+{
+    pb_factors *factors = &estimate->factors;
+    uint32_t size = estimate->subgame->size;
+    for (uint32_t i = 0; i < size; i++)
+        *(pb_real *)pb_factors_entry(factors, i) = shortfall(estimate, i);
+    pb_factors_solve(factors);
+    pb_real largest = 0;
+    for (uint32_t i = 0; i < size; i++)
+        largest = PB_MAX(largest, fabsl(*(pb_real *)pb_factors_entry(factors, i)));
+    for (uint32_t i = 0; (isinf(limit) || largest < limit) && i < size; i++)
+        estimate->values[i] += *(pb_real *)pb_factors_entry(factors, i);
     return largest;
 }
 
-/* Sweeps are far cheaper than an elimination, carry good choices across the board, and are all that
- * a board needs if runs leave it soon. They go on while they converge fast. */
-static bool relax(bool *converged, const iteration *it, ulong least_sweeps, pb_context *ctx)
+bool pb_game_estimate_evaluate(pb_game_estimate *estimate, pb_context *ctx)
 {
-    enum { SWEEPS_PER_HALVING = 12 };
-    pb_real change = INFINITY;
-    for (ulong sweeps = SWEEPS_PER_HALVING;; sweeps += SWEEPS_PER_HALVING) {
-        pb_real earlier = change;
-        for (int i = 0; i < SWEEPS_PER_HALVING; i++)
-            change = sweep(it, i % 2);
-        bool is_sane;
-        *converged = !fit_bias(it, &is_sane) && is_sane && change <= tolerance(it->estimate);
-        if (!pb_spend(ctx, SWEEPS_PER_HALVING * (uint64_t)it->board->edge_count))
-            return false;
-        if (*converged || (sweeps >= least_sweeps && !(change < earlier / 2)))
-            return true;
-    }
-}
-
-static bool is_tangled(const pb_board *board)
-{
-    return board->hub_count > PB_MOST_ESTIMATED_HUBS;
-}
-
-/* Sweeps from values that are too high can settle on choices that stall. */
-static void undo_stalling(const iteration *it)
-{
-    pb_board_make_proper(it->board, PB_ROLE_LEADER,
-                         it->frees_rival ? PB_HOLD_NOBODY : PB_HOLD_RIVAL);
-    it->estimate->factors.is_current = false;
-}
-
-static bool iterate(bool *solved, const iteration *it, pb_context *ctx)
-{
-    /* Rounding can make the iteration go round in circles. */
-    enum { MOST_ROUNDS = 200, MOST_IDLE_ROUNDS = 8 };
-    pb_board *board = it->board;
-    for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++) {
-        if (!pb_estimate_evaluate(it->estimate, ctx))
-            return false;
-        bool is_sane, bias_changed = fit_bias(it, &is_sane);
-        if (!is_sane)
-            break;
-        if (it->frees_rival && improve(it, PB_ROLE_RIVAL)) {
-            pb_board_order(board);
-        } else if (improve(it, PB_ROLE_LEADER)) {
-            if (is_tangled(board)) {
-                if (!relax(solved, it, n_sqrt(board->size) / 2, ctx))
-                    return false;
-                undo_stalling(it);
-            } else if (!bias_changed) {
-                sweep(it, false);
-            }
-            pb_board_order(board);
-        } else {
-            *solved = !bias_changed;
-            idle++;
-        }
-        if (*solved)
-            break;
-    }
-    return true;
-}
-
-bool pb_estimate_solve(bool *solved, pb_estimate *estimate, pb_real margin, pb_context *ctx)
-{
-    pb_board *board = estimate->board;
-    uint32_t widest = 1;
-    for (uint32_t i = 0; i < board->size; i++)
-        if (board->nodes[i].role == PB_ROLE_CHANCE)
-            widest = PB_MAX(widest, board->nodes[i].end - board->nodes[i].first);
-    iteration it = {estimate, board, margin * pb_step_error(widest),
-                    board->has_rival && margin < 0};
-    bool is_first = estimate->bias == 0 && margin < 0, is_sane;
-    fit_bias(&it, &is_sane);
-    pb_board_order(board);
-    *solved = false;
-    if (is_tangled(board)) {
-        if (!relax(solved, &it, 0, ctx))
-            return false;
-        if (*solved)
-            return true;
-        if (board->has_decisions) {
-            if (is_first)
-                pb_estimate_head_for_exits(estimate);
-            undo_stalling(&it);
-            pb_board_order(board);
-        }
-    }
-    return iterate(solved, &it, ctx);
+    if (estimate->subgame->cutpoint_count <= PB_MOST_ESTIMATED_CUTPOINTS)
+        return evaluate_through_cutpoints(estimate, ctx);
+    if (!estimate->is_factored && !factor(estimate, ctx))
+        return false;
+    for (uint32_t i = 0; i < estimate->subgame->size; i++)
+        estimate->values[i] = 0;
+    pb_real largest = correct_values(estimate, INFINITY);
+    /* The elimination's own errors would look like differences between tied choices. A second solve
+     * removes them, unless runs last so long that it is noise itself. */
+    correct_values(estimate, largest * 0x1p-40L);
+    const pb_plan *plan = &estimate->plan;
+    return pb_spend(ctx, 2 * (plan->lower.first[plan->size] + plan->upper.first[plan->size]));
 }

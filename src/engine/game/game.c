@@ -1,26 +1,25 @@
-#include "engine/game/state.h"
+#include "engine/game/game.h"
 
-const fmpq *pb_game_ending(const pb_game *game, pb_state state)
-{
-    return pb_query_ending(game->query, state);
-}
+#include "engine/game/bounds.h"
+#include "engine/game/qualitative.h"
+#include "engine/game/values.h"
 
-static bool find_payoffs(pb_game *game, pb_context *ctx)
+static bool find_increments(pb_game *game, pb_context *ctx)
 {
     const pb_chain *chain = game->chain;
     const pb_query *query = game->query;
-    game->payoffs = PB_NEW(fmpq, chain->first_gain.count - 1, ctx);
-    if (!game->payoffs)
+    game->increments = PB_NEW(fmpq, pb_chain_update_count(chain), ctx);
+    if (!game->increments)
         return false;
-    game->payoff_count = chain->first_gain.count - 1;
-    for (size_t reward = 0; reward < game->payoff_count; reward++) {
-        fmpq *payoff = &game->payoffs[reward];
-        fmpq_init(payoff);
-        pb_query_reward(payoff, query, chain, reward);
+    game->update_count = pb_chain_update_count(chain);
+    for (size_t update = 0; update < game->update_count; update++) {
+        fmpq *increment = &game->increments[update];
+        fmpq_init(increment);
+        pb_query_increment(increment, query, chain, update);
         if (game->is_negated)
-            fmpq_neg(payoff, payoff);
+            fmpq_neg(increment, increment);
     }
-    return pb_spend(ctx, chain->gains.count);
+    return pb_spend(ctx, chain->increments.count);
 }
 
 static bool measure_components(pb_game *game, pb_context *ctx)
@@ -46,27 +45,18 @@ static bool solve(pb_game *game, pb_context *ctx)
     return game->is_solved;
 }
 
-static bool prepare(pb_game *game, pb_context *ctx)
+static bool prepare(bool *needs_exact_run, pb_game *game, pb_context *ctx)
 {
     size_t size = pb_chain_size(game->chain);
-    game->verdicts = PB_NEW(uint8_t, size, ctx);
+    game->statuses = PB_NEW(uint8_t, size, ctx);
     game->strategy = PB_NEW(uint32_t, size, ctx);
-    game->may_earn = PB_NEW(bool, game->components->count, ctx);
-    bool needs_exact_run;
-    if (!game->verdicts || !game->strategy || !game->may_earn || !find_payoffs(game, ctx) ||
-        !measure_components(game, ctx) || !pb_game_find_verdicts(&needs_exact_run, game, ctx))
-        return false;
-    if (game->atlas)
-        return solve(game, ctx);
-    if (game->verdicts[0] != PB_VERDICT_OPEN) {
-        fmpq_set_si(game->value, game->verdicts[0] == PB_VERDICT_ONE, 1);
-        game->is_solved = true;
-    }
-    return !needs_exact_run || solve(game, ctx);
+    game->may_grow = PB_NEW(bool, game->components->count, ctx);
+    return game->statuses && game->strategy && game->may_grow && find_increments(game, ctx) &&
+           measure_components(game, ctx) && pb_game_find_statuses(needs_exact_run, game, ctx);
 }
 
-static pb_game *open_game(const pb_chain *chain, const pb_components *components,
-                          const pb_query *query, const pb_game_atlas *atlas, pb_context *ctx)
+pb_game *pb_game_open(bool *needs_exact_run, const pb_chain *chain, const pb_components *components,
+                      const pb_query *query, const pb_game_solution *solution, pb_context *ctx)
 {
     if (chain->has_discards || query->statistic == PB_VARIANCE) {
         pb_record_failure(ctx, PB_BAD_CALL, "a process with decisions has no %s",
@@ -79,11 +69,11 @@ static pb_game *open_game(const pb_chain *chain, const pb_components *components
     *game = (pb_game){.chain = chain,
                       .components = components,
                       .query = query,
-                      .atlas = atlas,
+                      .solution = solution,
                       .leader = pb_query_leader(query),
                       .is_negated = pb_query_is_negated(query)};
     fmpq_init(game->value);
-    if (prepare(game, ctx))
+    if (prepare(needs_exact_run, game, ctx))
         return game;
     pb_game_free(game, ctx);
     return NULL;
@@ -92,21 +82,30 @@ static pb_game *open_game(const pb_chain *chain, const pb_components *components
 pb_game *pb_game_new(const pb_chain *chain, const pb_components *components, const pb_query *query,
                      pb_context *ctx)
 {
-    return open_game(chain, components, query, NULL, ctx);
+    bool needs_exact_run;
+    pb_game *game = pb_game_open(&needs_exact_run, chain, components, query, NULL, ctx);
+    if (game && game->statuses[0] != PB_STATUS_OPEN) {
+        fmpq_set_si(game->value, game->statuses[0] == PB_STATUS_ONE, 1);
+        game->is_solved = true;
+    }
+    if (!game || game->is_solved ||
+        (pb_game_keep_needed(game, &(pb_state){0}, 1, ctx) &&
+         (!needs_exact_run || solve(game, ctx))))
+        return game;
+    pb_game_free(game, ctx);
+    return NULL;
 }
 
-bool pb_game_chart(pb_game_atlas *atlas, const pb_chain *chain, const pb_components *components,
-                   const pb_query *query, pb_context *ctx)
+bool pb_game_solve_all(pb_game_solution *solution, const pb_chain *chain,
+                       const pb_components *components, const pb_query *query, pb_context *ctx)
 {
-    pb_game *game = open_game(chain, components, query, atlas, ctx);
-    for (size_t state = 0; game && state < pb_chain_size(chain); state++) {
-        pb_game_verdict verdict = game->verdicts[state];
-        atlas->standings[state] = verdict == PB_VERDICT_ENDLESS     ? PB_STANDING_ENDLESS
-                                  : verdict == PB_VERDICT_UNBOUNDED ? PB_STANDING_BOUNDLESS
-                                                                    : PB_STANDING_FINITE;
-        atlas->strategy[state] = game->strategy[state];
+    bool needs_exact_run;
+    pb_game *game = pb_game_open(&needs_exact_run, chain, components, query, solution, ctx);
+    bool ok = game && solve(game, ctx);
+    for (size_t state = 0; ok && state < pb_chain_size(chain); state++) {
+        solution->standings[state] = pb_standing_of(game->statuses[state]);
+        solution->strategy[state] = game->strategy[state];
     }
-    bool ok = game != NULL;
     pb_game_free(game, ctx);
     return ok;
 }
@@ -115,23 +114,19 @@ void pb_game_free(pb_game *game, pb_context *ctx)
 {
     if (!game)
         return;
-    for (size_t reward = 0; reward < game->payoff_count; reward++)
-        fmpq_clear(&game->payoffs[reward]);
+    for (size_t update = 0; update < game->update_count; update++)
+        fmpq_clear(&game->increments[update]);
     fmpq_clear(game->value);
-    pb_free(game->payoffs, ctx);
-    pb_free(game->verdicts, ctx);
-    pb_free(game->may_earn, ctx);
-    pb_free(game->strategy, ctx);
-    pb_free(game, ctx);
+    PB_FREE_EACH(ctx, game->increments, game->statuses, game->may_grow, game->strategy, game);
 }
 
 pb_shape pb_game_shape(const pb_game *game)
 {
     if (game->query->statistic != PB_PROBABILITY)
         return PB_ANY_NUMBER;
-    if (game->verdicts[0] == PB_VERDICT_OPEN)
+    if (game->statuses[0] == PB_STATUS_OPEN)
         return PB_BETWEEN_ZERO_AND_ONE;
-    return game->verdicts[0] == PB_VERDICT_ONE ? PB_EXACTLY_ONE : PB_EXACTLY_ZERO;
+    return game->statuses[0] == PB_STATUS_ONE ? PB_EXACTLY_ONE : PB_EXACTLY_ZERO;
 }
 
 bool pb_game_exact(fmpq_t value, pb_game *game, pb_context *ctx)
@@ -148,7 +143,8 @@ bool pb_game_enclose(arb_t value, pb_game *game, slong bits, pb_context *ctx)
     bool found = game->is_solved;
     if (found)
         arb_set_fmpq(value, game->value, bits + 2);
-    else if (bits <= MOST_BITS_FROM_FLOATS && !pb_game_run_floats(&found, value, game, ctx))
+    else if (bits <= MOST_BITS_FROM_FLOATS &&
+             !pb_game_bound_states(&found, value, &(pb_state){0}, 1, game, ctx))
         return false;
     if (!found && !pb_game_run_rounded(value, game, bits, ctx))
         return false;

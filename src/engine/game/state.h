@@ -1,45 +1,49 @@
-/* What the files behind engine/game/game.h share. proofs/games.md says why the method is right.
- *
- * Every query is put in one form: the leader maximises the expected payoff and must make the
- * process end, and the rival minimises it. For an expectation the leader is `choose`, and
- * min_expect negates the payoffs. For a probability the leader is whoever wants the event. */
+/* What is known of a game so far: the data that the phases of its solution share. */
 #ifndef PB_ENGINE_GAME_STATE_H
 #define PB_ENGINE_GAME_STATE_H
 
-#include "engine/game/game.h"
+#include "chain/components.h"
+#include "engine/game/players.h"
 
 /* What is known of a state's value before the arithmetic. The first five are in rising order. */
 typedef enum {
-    PB_VERDICT_ENDLESS, /* the leader cannot make sure that the process ends */
-    PB_VERDICT_ZERO,
-    PB_VERDICT_OPEN, /* a number that has to be computed */
-    PB_VERDICT_ONE,
-    PB_VERDICT_UNBOUNDED,
-    PB_VERDICT_UNNEEDED, /* no path of open states leads here from the start */
-} pb_game_verdict;
+    PB_STATUS_ENDLESS, /* the leader cannot make sure that the process ends */
+    PB_STATUS_ZERO,
+    PB_STATUS_OPEN, /* a number that has to be computed */
+    PB_STATUS_ONE,
+    PB_STATUS_UNBOUNDED,
+    PB_STATUS_UNNEEDED, /* no path of open states leads here from one that is wanted */
+} pb_game_status;
 
-struct pb_game {
+static inline pb_standing pb_standing_of(pb_game_status status)
+{
+    return status == PB_STATUS_ENDLESS     ? PB_STANDING_ENDLESS
+           : status == PB_STATUS_UNBOUNDED ? PB_STANDING_BOUNDLESS
+                                           : PB_STANDING_FINITE;
+}
+
+typedef struct pb_game {
     const pb_chain *chain;
     const pb_components *components;
     const pb_query *query;
-    const pb_game_atlas *atlas; /* or NULL, if only the start's value is wanted */
+    const pb_game_solution *solution; /* or NULL, if only the start's value is wanted */
 
     pb_state_kind leader;
     bool is_negated;
-    fmpq *payoffs; /* by reward, as the leader sees them */
-    size_t payoff_count;
+    fmpq *increments; /* by update, as the leader sees them */
+    size_t update_count;
     size_t most_states, most_edges; /* of a component */
 
-    uint8_t *verdicts;  /* by state */
-    bool *may_earn;     /* by component: it may have a cycle that gains, or a fair gamble */
+    uint8_t *statuses;  /* by state */
+    bool *may_grow;     /* by component: it may have a cycle of positive mean, or a fair gamble */
     uint32_t *strategy; /* by state; the leader's makes the process end, until the exact run */
 
     bool is_solved;
     fmpq_t value; /* as the leader sees it */
     uint64_t unspent_work;
-};
+} pb_game;
 
-static inline pb_role pb_game_role(const pb_game *game, pb_state_kind kind)
+static inline pb_game_role pb_game_role_of(const pb_game *game, pb_state_kind kind)
 {
     return pb_role_of(kind, game->leader);
 }
@@ -47,8 +51,8 @@ static inline pb_role pb_game_role(const pb_game *game, pb_state_kind kind)
 /* Whether an open state may move to `target`. Only a decision has edges that are barred. */
 static inline bool pb_game_allows(const pb_game *game, pb_state target)
 {
-    return game->verdicts[target] != PB_VERDICT_ENDLESS &&
-           game->verdicts[target] != PB_VERDICT_UNBOUNDED;
+    return game->statuses[target] != PB_STATUS_ENDLESS &&
+           game->statuses[target] != PB_STATUS_UNBOUNDED;
 }
 
 /* pb_spend, for callers that count a few steps at a time. */
@@ -66,30 +70,15 @@ static inline bool pb_game_spend(pb_game *game, uint64_t steps, pb_context *ctx)
 /* The state of a component that has one state and no loop; otherwise PB_NO_STATE. */
 static inline pb_state pb_game_lone_state(const pb_game *game, size_t component)
 {
-    const uint32_t *first = game->components->first + component;
-    if (first[1] - first[0] > 1)
+    const pb_state *states;
+    if (pb_component_members(&states, game->components, component) > 1)
         return PB_NO_STATE;
-    pb_state state = game->components->states[first[0]];
+    pb_state state = states[0];
     pb_edges edges = pb_chain_edges(game->chain, state);
     for (size_t k = 0; k < edges.count; k++)
         if (edges.targets[k] == state)
             return PB_NO_STATE;
     return state;
 }
-
-/* What the query pays at an ending, before any negation; NULL for nothing. */
-const fmpq *pb_game_ending(const pb_game *game, pb_state state);
-
-/* Sets the verdicts, `may_earn` and a first strategy, or refuses the query. `needs_exact_run` tells
- * that only the exact run can decide whether the query is to be refused. */
-bool pb_game_find_verdicts(bool *needs_exact_run, pb_game *game, pb_context *ctx);
-
-/* These compute the value of an open start state, as the leader sees it. The exact run also sets
- * the strategy. The rounded run is within 2^-bits of the value. */
-bool pb_game_run_exact(fmpq_t value, pb_game *game, pb_context *ctx);
-bool pb_game_run_rounded(arb_t value, pb_game *game, slong bits, pb_context *ctx);
-
-/* The quickest enclosure, at a fixed precision. `found` is false if that does not suffice. */
-bool pb_game_run_floats(bool *found, arb_t value, pb_game *game, pb_context *ctx);
 
 #endif

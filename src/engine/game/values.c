@@ -1,10 +1,6 @@
-/* Solves the components in order, in fractions or in fixed point.
- *
- * Fractions are not kept in lowest terms. The denominators that meet at a state nearly divide one
- * another, so their common multiple is cheap; the costly gcd with the numerator is taken only when
- * a denominator has doubled in length. In fixed point each component is solved exactly from the
- * rounded values at its exits, and adds one rounding to their error (proofs/games.md, lemma 6). */
-#include "engine/game/iteration.h"
+#include "engine/game/values.h"
+
+#include "engine/game/exact_iteration.h"
 
 enum { BITS_BEFORE_REDUCING = 128, CLAIM_STEP = 1 << 20, INTEGER_OVERHEAD = 32 };
 
@@ -21,11 +17,11 @@ typedef struct {
     bool is_rounded;
     slong places; /* values are in units of 2^-places */
     stored_value *stored;
-    pb_board board;
-    pb_evaluation evaluation;
-    pb_estimate estimate;
+    pb_subgame subgame;
+    pb_game_evaluation evaluation;
+    pb_game_estimate estimate;
 
-    fmpz_t unit; /* the board's gains are over this denominator */
+    fmpz_t unit; /* the subgame's constants are over this denominator */
     uint32_t reduced_bits;
     fmpz_t factor;
     double bytes, claimed;
@@ -54,7 +50,7 @@ static void count_uses(pass *p)
     const pb_game *game = p->game;
     p->stored[0].uses = 1;
     for (pb_state state = 0; state < pb_chain_size(game->chain); state++) {
-        if (game->verdicts[state] != PB_VERDICT_OPEN)
+        if (game->statuses[state] != PB_STATUS_OPEN)
             continue;
         pb_edges edges = pb_chain_edges(game->chain, state);
         /* A count that reaches the maximum stays there, and its value is never freed. */
@@ -65,11 +61,11 @@ static void count_uses(pass *p)
 
 static void release_targets(pass *p)
 {
-    const pb_board *board = &p->board;
-    for (uint32_t e = 0; e < board->edge_count; e++) {
-        const pb_edge *edge = &board->edges[e];
+    const pb_subgame *subgame = &p->subgame;
+    for (uint32_t e = 0; e < subgame->edge_count; e++) {
+        const pb_subgame_edge *edge = &subgame->edges[e];
         pb_state state =
-            edge->kind == PB_EDGE_INNER ? board->nodes[edge->target].state : edge->target;
+            edge->kind == PB_EDGE_INNER ? subgame->nodes[edge->target].state : edge->target;
         stored_value *value = &p->stored[state];
         if (value->uses != UINT32_MAX && !--value->uses) {
             p->bytes -= bytes_of(value);
@@ -82,8 +78,8 @@ static void release_targets(pass *p)
 static bool store(pass *p, pb_state state, const fmpz_t numerator, const fmpz_t denominator,
                   pb_context *ctx)
 {
-    const pb_game_atlas *atlas = p->game->atlas;
-    if (atlas && !atlas->keep(atlas->keeper, state, numerator, denominator, ctx))
+    const pb_game_solution *solution = p->game->solution;
+    if (solution && !solution->keep(solution->data, state, numerator, denominator, ctx))
         return false;
     stored_value *value = &p->stored[state];
     if (!value->uses)
@@ -113,8 +109,8 @@ static bool store_constant(pass *p, pb_state state, pb_context *ctx)
 {
     const pb_game *game = p->game;
     const fmpq *ending =
-        game->verdicts[state] == PB_VERDICT_OPEN ? pb_game_ending(game, state) : NULL;
-    fmpz_set_ui(p->factor, game->verdicts[state] == PB_VERDICT_ONE);
+        game->statuses[state] == PB_STATUS_OPEN ? pb_query_ending(game->query, state) : NULL;
+    fmpz_set_ui(p->factor, game->statuses[state] == PB_STATUS_ONE);
     fmpz_one(p->unit);
     if (ending) {
         fmpz_mul_si(p->factor, fmpq_numref(ending), game->is_negated ? -1 : 1);
@@ -129,73 +125,73 @@ static void find_unit(pass *p)
 {
     fmpz_one(p->unit);
     p->reduced_bits = 0;
-    for (uint32_t e = 0; e < p->board.edge_count; e++) {
-        const pb_edge *edge = &p->board.edges[e];
+    for (uint32_t e = 0; e < p->subgame.edge_count; e++) {
+        const pb_subgame_edge *edge = &p->subgame.edges[e];
         if (edge->kind == PB_EDGE_EXIT) {
             pb_include_divisor(p->unit, &p->stored[edge->target].denominator);
             p->reduced_bits = PB_MAX(p->reduced_bits, p->stored[edge->target].reduced_bits);
         }
-        if (edge->reward != PB_NO_REWARD)
-            pb_include_divisor(p->unit, fmpq_denref(&p->game->payoffs[edge->reward]));
+        if (edge->update != PB_NO_UPDATE)
+            pb_include_divisor(p->unit, fmpq_denref(&p->game->increments[edge->update]));
     }
 }
 
-static void set_gain(fmpz_t gain, pass *p, const pb_edge *edge)
+static void set_edge_constant(fmpz_t constant, pass *p, const pb_subgame_edge *edge)
 {
-    const fmpq *payoff = &p->game->payoffs[edge->reward];
+    const fmpq *increment = &p->game->increments[edge->update];
     const stored_value *exit = edge->kind == PB_EDGE_EXIT ? &p->stored[edge->target] : NULL;
     if (!exit) {
-        fmpz_zero(gain);
+        fmpz_zero(constant);
     } else if (fmpz_equal(p->unit, &exit->denominator)) {
-        fmpz_set(gain, &exit->numerator);
+        fmpz_set(constant, &exit->numerator);
     } else {
         fmpz_divexact(p->factor, p->unit, &exit->denominator);
-        fmpz_mul(gain, &exit->numerator, p->factor);
+        fmpz_mul(constant, &exit->numerator, p->factor);
     }
-    if (!fmpq_is_zero(payoff)) {
-        fmpz_divexact(p->factor, p->unit, fmpq_denref(payoff));
+    if (!fmpq_is_zero(increment)) {
+        fmpz_divexact(p->factor, p->unit, fmpq_denref(increment));
         fmpz_mul_2exp(p->factor, p->factor, p->places);
-        fmpz_addmul(gain, p->factor, fmpq_numref(payoff));
+        fmpz_addmul(constant, p->factor, fmpq_numref(increment));
     }
 }
 
-static bool set_gains(pass *p, pb_context *ctx)
+static bool set_edge_constants(pass *p, pb_context *ctx)
 {
     find_unit(p);
     uint64_t limbs = fmpz_size(p->unit) + p->places / FLINT_BITS + 1;
-    if (!claim(p, (double)p->board.edge_count * (double)limbs * sizeof(ulong), ctx) ||
-        !pb_game_spend(p->game, p->board.edge_count * (8 + limbs), ctx))
+    if (!claim(p, (double)p->subgame.edge_count * (double)limbs * sizeof(ulong), ctx) ||
+        !pb_game_spend(p->game, p->subgame.edge_count * (8 + limbs), ctx))
         return false;
-    for (uint32_t e = 0; e < p->board.edge_count; e++)
-        set_gain(&p->evaluation.gains[e], p, &p->board.edges[e]);
+    for (uint32_t e = 0; e < p->subgame.edge_count; e++)
+        set_edge_constant(&p->evaluation.constants[e], p, &p->subgame.edges[e]);
     return true;
 }
 
 /* A single node without a loop needs no iteration. */
-static void solve_lone_node(pb_evaluation *evaluation)
+static void solve_lone_node(pb_game_evaluation *evaluation)
 {
-    const pb_board *board = evaluation->board;
-    pb_node *node = &board->nodes[0];
-    fmpz *value = &evaluation->values[0], *gains = evaluation->gains;
-    fmpz_set(evaluation->denominator, pb_board_total(board, node));
+    const pb_subgame *subgame = evaluation->subgame;
+    pb_subgame_node *node = &subgame->nodes[0];
+    fmpz *value = &evaluation->values[0], *constants = evaluation->constants;
+    fmpz_set(evaluation->denominator, pb_subgame_total(subgame, node));
     if (node->role == PB_ROLE_CHANCE) {
-        fmpz_mul(value, &gains[0], pb_board_weight(board, node, 0));
+        fmpz_mul(value, &constants[0], pb_subgame_weight(subgame, node, 0));
         for (uint32_t e = 1; e < node->end; e++)
-            fmpz_addmul(value, &gains[e], pb_board_weight(board, node, e));
+            fmpz_addmul(value, &constants[e], pb_subgame_weight(subgame, node, e));
         return;
     }
     for (uint32_t e = 0; e < node->end; e++) {
-        int order = fmpz_cmp(&gains[e], &gains[node->choice]);
-        if (board->edges[e].kind != PB_EDGE_BARRED &&
+        int order = fmpz_cmp(&constants[e], &constants[node->choice]);
+        if (subgame->edges[e].kind != PB_EDGE_BARRED &&
             (node->role == PB_ROLE_LEADER ? order > 0 : order < 0))
             node->choice = e;
     }
-    fmpz_swap(value, &gains[node->choice]);
+    fmpz_swap(value, &constants[node->choice]);
 }
 
-static bool solve_board(pass *p, pb_context *ctx)
+static bool solve_subgame(pass *p, pb_context *ctx)
 {
-    if (p->board.size == 1 && !p->board.inner_count) {
+    if (p->subgame.size == 1 && !p->subgame.inner_count) {
         solve_lone_node(&p->evaluation);
         return true;
     }
@@ -205,13 +201,13 @@ static bool solve_board(pass *p, pb_context *ctx)
         return false;
     if (!is_bounded)
         return PB_FAIL(ctx, PB_INTERNAL, "a cycle of the game was bounded, and now is not");
-    if (p->game->may_earn[p->board.component] && p->board.has_rival &&
+    if (p->game->may_grow[p->subgame.component] && p->subgame.has_rival &&
         !pb_find_fair_gamble(&has_gamble, &p->evaluation, true, ctx))
         return false;
     return !has_gamble ||
            PB_FAIL(ctx, PB_NO_ANSWER,
                    "the optimum cannot be computed and may be unbounded: `choose` and `oppose` "
-                   "together can stay for ever in a cycle of fair gambles, which earns for a "
+                   "together can stay for ever in a cycle of fair gambles, which favours a "
                    "`choose` that stops when ahead");
 }
 
@@ -221,26 +217,25 @@ static bool solve_component(pass *p, size_t component, pb_context *ctx)
     const pb_components *components = game->components;
     for (size_t i = components->first[component]; i < components->first[component + 1]; i++) {
         pb_state state = components->states[i];
-        pb_game_verdict verdict = game->verdicts[state];
+        pb_game_status status = game->statuses[state];
         if (!pb_chain_row(game->chain, state)->edge_count)
             return store_constant(p, state, ctx);
-        if ((verdict == PB_VERDICT_ZERO || verdict == PB_VERDICT_ONE) &&
-            !store_constant(p, state, ctx))
+        if ((status == PB_STATUS_ZERO || status == PB_STATUS_ONE) && !store_constant(p, state, ctx))
             return false;
     }
-    pb_board *board = &p->board;
-    pb_board_load(board, component);
-    if (!board->size)
+    pb_subgame *subgame = &p->subgame;
+    pb_subgame_load(subgame, component);
+    if (!subgame->size)
         return true;
-    if (!set_gains(p, ctx) || !solve_board(p, ctx))
+    if (!set_edge_constants(p, ctx) || !solve_subgame(p, ctx))
         return false;
     release_targets(p);
     fmpz_mul(p->unit, p->unit, p->evaluation.denominator);
-    for (uint32_t i = 0; i < board->size; i++) {
-        if (!store(p, board->nodes[i].state, &p->evaluation.values[i], p->unit, ctx))
+    for (uint32_t i = 0; i < subgame->size; i++) {
+        if (!store(p, subgame->nodes[i].state, &p->evaluation.values[i], p->unit, ctx))
             return false;
         if (!p->is_rounded)
-            pb_board_save_choice(board, &board->nodes[i]);
+            pb_subgame_save_choice(subgame, &subgame->nodes[i]);
     }
     return true;
 }
@@ -251,8 +246,8 @@ static bool run(fmpq_t value, pass *p, pb_context *ctx)
     enum { PROGRESS_INTERVAL = 256 };
     size_t size = pb_chain_size(p->game->chain), count = p->game->components->count;
     p->stored = PB_NEW(stored_value, size, ctx);
-    bool ok = p->stored && pb_board_init(&p->board, p->game, ctx) &&
-              pb_evaluation_init(&p->evaluation, &p->board, ctx);
+    bool ok = p->stored && pb_subgame_init(&p->subgame, p->game, ctx) &&
+              pb_game_evaluation_init(&p->evaluation, &p->subgame, ctx);
     if (ok)
         count_uses(p);
     for (size_t component = 0; ok && component < count; component++) {
@@ -260,7 +255,7 @@ static bool run(fmpq_t value, pass *p, pb_context *ctx)
         if (component % PROGRESS_INTERVAL == 0)
             pb_report_progress(ctx, "solving the game", component, count);
     }
-    if (ok) {
+    if (ok && !fmpz_is_zero(&p->stored[0].denominator)) {
         fmpz_swap(fmpq_numref(value), &p->stored[0].numerator);
         fmpz_swap(fmpq_denref(value), &p->stored[0].denominator);
     }
@@ -269,9 +264,9 @@ static bool run(fmpq_t value, pass *p, pb_context *ctx)
         fmpz_clear(&p->stored[state].denominator);
     }
     pb_free(p->stored, ctx);
-    pb_estimate_clear(&p->estimate, ctx);
-    pb_evaluation_clear(&p->evaluation, ctx);
-    pb_board_clear(&p->board, ctx);
+    pb_game_estimate_clear(&p->estimate, ctx);
+    pb_game_evaluation_clear(&p->evaluation, ctx);
+    pb_subgame_clear(&p->subgame, ctx);
     fmpz_clear(p->unit);
     fmpz_clear(p->factor);
     pb_release_memory(p->claimed, ctx);
@@ -286,18 +281,37 @@ bool pb_game_run_exact(fmpq_t value, pb_game *game, pb_context *ctx)
     return true;
 }
 
+/* A run passes each component at most once, and may round once more at a settled state. */
+static ulong count_roundings(const pb_game *game)
+{
+    return game->components->count + 1;
+}
+
+static slong places_for(const pb_game *game, slong bits)
+{
+    return bits + (slong)FLINT_BIT_COUNT(count_roundings(game));
+}
+
+void pb_game_enclose_rounded(arb_t value, const fmpz_t numerator, const fmpz_t denominator,
+                             const pb_game *game, slong bits)
+{
+    fmpz_t units;
+    fmpz_init(units);
+    fmpz_fdiv_q(units, numerator, denominator);
+    arb_set_fmpz(value, units);
+    mag_set_ui(arb_radref(value), count_roundings(game));
+    arb_mul_2exp_si(value, value, -places_for(game, bits));
+    fmpz_clear(units);
+}
+
 bool pb_game_run_rounded(arb_t value, pb_game *game, slong bits, pb_context *ctx)
 {
-    /* A run passes each component at most once, and may round once more at a settled state. */
-    ulong roundings = game->components->count + 1;
-    slong places = bits + (slong)FLINT_BIT_COUNT(roundings);
+    slong places = places_for(game, bits);
     fmpq_t scaled;
     fmpq_init(scaled);
     bool ok = pb_expect_memory((double)places, task, ctx) &&
               run(scaled, &(pass){.game = game, .is_rounded = true, .places = places}, ctx);
-    arb_set_fmpz(value, fmpq_numref(scaled));
-    mag_set_ui(arb_radref(value), roundings);
-    arb_mul_2exp_si(value, value, -places);
+    pb_game_enclose_rounded(value, fmpq_numref(scaled), &(fmpz){1}, game, bits);
     fmpq_clear(scaled);
     return ok;
 }

@@ -1,41 +1,21 @@
 #include "judge/inputs/generate.h"
 
-#include "chain/keys.h"
 #include "judge/inputs/generator.h"
-#include "problem/route.h"
 
 enum {
-    CORNERS = 3,
-    EQUAL_GROWTH = PB_FULL_GROWTH / 4,
-    SHRINKING_TRIES = 8,
-    GROWTH_PER_TRY = 24,
+    ATTEMPT_WORK = 1000000000,
     REPEAT_TRIES = 64, /* for one number, before it is left out */
     MOST_MISSES = 8,   /* numbers left out in a row, before the inputs count as used up */
 };
 
-struct pb_digest_set {
-    pb_keys keys;
-};
-
-static void collect_constants(pb_end_mark *mark, const pb_node *node, bool negated)
-{
-    if (!node)
-        return;
-    if (node->kind == PB_NODE_CONSTANT && pb_is_small(node->constant) &&
-        mark->count < PB_MARK_VALUES)
-        mark->values[mark->count++] = (negated ? -1 : 1) * pb_small_of(node->constant);
-    for (size_t i = 0; i < node->count; i++)
-        collect_constants(mark, node->child[i], node->kind == PB_NODE_OPERATOR && node->count == 1);
-}
-
 /* Zeros, as most statements have it; then the condition's own constants, as they stand and mixed
  * with their neighbours. */
-static pb_end_mark guess_mark(const pb_end_mark *constants, unsigned number)
+static pb_sampler_mark guess_mark(const pb_sampler_mark *constants, unsigned number)
 {
     if (number == 0 || (number == 1 && constants->count))
-        return number ? *constants : (pb_end_mark){.count = 1};
+        return number ? *constants : (pb_sampler_mark){.count = 1};
     pb_random random = {number};
-    pb_end_mark mark = {.count = number < 32 ? 1 : PB_MARK_VALUES};
+    pb_sampler_mark mark = {.count = number < 32 ? 1 : PB_MARK_VALUES};
     for (size_t i = 0; i < mark.count; i++) {
         size_t which = pb_random_below(&random, constants->count + 1);
         mark.values[i] = which < constants->count ? constants->values[which] : 0;
@@ -45,20 +25,20 @@ static pb_end_mark guess_mark(const pb_end_mark *constants, unsigned number)
     return mark;
 }
 
-/* If there is none, the inventions will say so. */
+/* If there is none, the attempts will say so. */
 static bool find_mark(pb_generator *generator, pb_context *ctx)
 {
     enum { GUESSES = 2000 };
-    pb_end_mark constants = {0};
-    collect_constants(&constants, generator->program->tree.cases, false);
-    pb_invention invention = pb_plain_invention(generator);
-    invention.only_mark = true;
+    pb_sampler_mark constants = {0};
+    constants.count = pb_model_mark_constants(constants.values, PB_MARK_VALUES, generator->program);
+    pb_sampler_recipe recipe = pb_generator_recipe(generator);
+    recipe.only_mark = true;
     pb_sample sample = pb_sample_empty(ctx);
-    pb_attempt attempt = {.failure = PB_BAD_INPUT};
+    pb_generator_attempt attempt = {.failure = PB_BAD_INPUT};
     bool ok = true;
     for (unsigned i = 0; ok && attempt.failure && i < GUESSES; i++) {
         generator->mark = guess_mark(&constants, i);
-        ok = pb_attempt_invention(&attempt, &sample, &invention, ctx);
+        ok = pb_generator_try(&attempt, &sample, generator, &recipe, ctx);
     }
     pb_sample_clear(&sample, ctx);
     return ok;
@@ -70,22 +50,22 @@ static pb_generator *make(const pb_problem *problem, const pb_generator_options 
     pb_generator *generator = PB_NEW(pb_generator, 1, ctx);
     if (!generator)
         return NULL;
-    const pb_program *program = pb_problem_program(problem);
-    *generator = (pb_generator){.program = program,
+    *generator = (pb_generator){.program = pb_problem_reader(problem),
                                 .options = *options,
-                                .narrowings = pb_narrowings_new(program, options->narrowings,
-                                                                options->narrowing_count, ctx)};
-    if (generator->narrowings &&
-        (program->tree.cases_kind != PB_CASES_TO_MARK || find_mark(generator, ctx)))
+                                .budget = {.work = ATTEMPT_WORK, .threads = 1}};
+    if (pb_input_space_init(&generator->space, generator->program, options->narrowings,
+                            options->narrowing_count, ctx) &&
+        (pb_model_cases(generator->program) != PB_CASES_TO_MARK || find_mark(generator, ctx)))
         return generator;
     pb_generator_free(generator, ctx);
     return NULL;
 }
 
-static bool give_advice(const pb_generator *generator, const pb_attempt *last, pb_context *ctx)
+static bool give_advice(const pb_generator *generator, const pb_generator_attempt *last,
+                        pb_context *ctx)
 {
     pb_text names = pb_text_empty(ctx);
-    pb_list_read_names(&names, generator->program);
+    pb_narrowing_list_names(&names, generator->program);
     if (names.length)
         pb_record_failure(ctx, PB_BAD_CALL,
                           "sampling finds no valid input; the last try ends like this:\n%.3000s\n"
@@ -101,11 +81,14 @@ static bool give_advice(const pb_generator *generator, const pb_attempt *last, p
 static bool find_any(const pb_generator *generator, pb_context *ctx)
 {
     pb_sample sample = pb_sample_empty(ctx);
-    pb_attempt last;
+    pb_generator_attempt last;
     pb_random random = pb_random_stream(generator->options.seed, 0, 0);
-    bool ok = pb_search_sample(&last, &sample, generator, PB_SAMPLE_MINIMUM, 0, random, ctx) &&
-              (!last.failure || pb_search_sample(&last, &sample, generator, PB_SAMPLE_MAXIMUM,
-                                                 PB_FULL_GROWTH, random, ctx)) &&
+    bool ok = pb_generator_search(&last, &sample, generator, (pb_design){.kind = PB_DESIGN_MINIMUM},
+                                  random, ctx) &&
+              (!last.failure ||
+               pb_generator_search(&last, &sample, generator,
+                                   (pb_design){PB_DESIGN_MAXIMUM, .growth = PB_FULL_GROWTH}, random,
+                                   ctx)) &&
               (!last.failure || give_advice(generator, &last, ctx));
     pb_sample_clear(&sample, ctx);
     return ok;
@@ -129,41 +112,32 @@ pb_generator *pb_generator_for_given(const pb_problem *problem, pb_context *ctx)
 void pb_generator_free(pb_generator *generator, pb_context *ctx)
 {
     if (generator)
-        pb_narrowings_free(generator->narrowings, generator->program, ctx);
+        pb_input_space_clear(&generator->space, ctx);
     pb_free(generator, ctx);
 }
 
-/* What the input `number` (from 0) is meant to be in its first try. */
-static pb_sample_kind planned_kind(const pb_generator *generator, size_t number)
+void pb_generator_choose(pb_generator *generator, const pb_sample *samples, size_t count)
 {
-    if (number == 0)
-        return PB_SAMPLE_MINIMUM;
-    if (!generator->options.small_first)
-        return number < CORNERS ? (pb_sample_kind)number : PB_SAMPLE_RANDOM;
-    size_t count = generator->options.count;
-    return number + 1 == count   ? PB_SAMPLE_MAXIMUM
-           : number == count / 2 ? PB_SAMPLE_EQUAL
-                                 : PB_SAMPLE_RANDOM;
+    generator->chosen = samples;
+    generator->chosen_count = count;
 }
 
-static unsigned growth_of(const pb_generator *generator, size_t number)
+const pb_input_space *pb_generator_space(const pb_generator *generator)
 {
-    static const unsigned of_corner[CORNERS] = {0, PB_FULL_GROWTH, EQUAL_GROWTH};
-    pb_sample_kind kind = planned_kind(generator, number);
-    if (kind != PB_SAMPLE_RANDOM)
-        return of_corner[kind];
-    size_t count = PB_MAX(generator->options.count, number + 1);
-    if (!generator->options.small_first)
-        return (unsigned)(PB_FULL_GROWTH * (number + 1 - CORNERS) / (count - CORNERS));
-    /* Most faults show on small inputs, and those are quick to solve. */
-    return (unsigned)(PB_FULL_GROWTH * number / count * number / count);
+    return &generator->space;
 }
 
-static bool draw(pb_sample *sample, bool *found, const pb_generator *generator, pb_sample_kind kind,
-                 unsigned growth, pb_random random, pb_context *ctx)
+static pb_schedule schedule_of(const pb_generator *generator)
 {
-    pb_attempt last;
-    bool ok = pb_search_sample(&last, sample, generator, kind, growth, random, ctx);
+    const pb_generator_options *options = &generator->options;
+    return (pb_schedule){options->count, options->small_first, options->few_cases};
+}
+
+static bool draw(pb_sample *sample, bool *found, const pb_generator *generator, pb_design design,
+                 pb_random random, pb_context *ctx)
+{
+    pb_generator_attempt last;
+    bool ok = pb_generator_search(&last, sample, generator, design, random, ctx);
     *found = ok && !last.failure;
     return ok;
 }
@@ -171,53 +145,32 @@ static bool draw(pb_sample *sample, bool *found, const pb_generator *generator, 
 bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *generator, size_t number,
                        size_t try, pb_context *ctx)
 {
-    pb_random random = pb_random_stream(generator->options.seed, number, 2 * try);
-    pb_sample_kind kind = try ? PB_SAMPLE_RANDOM : planned_kind(generator, number);
-    unsigned growth = growth_of(generator, number);
-    for (size_t i = 0; i < try && i < SHRINKING_TRIES; i++)
-        growth = growth * 3 / 4;
-    /* The small inputs may be used up, and the large ones past a limit. */
-    if (try > SHRINKING_TRIES)
-        growth =
-            (unsigned)pb_random_below(&random, PB_MIN(try * GROWTH_PER_TRY, PB_FULL_GROWTH) + 1);
-    return draw(sample, found, generator, kind, growth, random, ctx);
+    const pb_generator_options *options = &generator->options;
+    size_t first, end;
+    pb_schedule_find_growing(&first, &end, schedule_of(generator), &generator->space);
+    if (try == 0 && number >= first && number < PB_MIN(end, first + generator->chosen_count)) {
+        *found = pb_sample_copy(sample, &generator->chosen[number - first], ctx);
+        sample->design = (pb_design){0};
+        return *found;
+    }
+    pb_random random = pb_random_stream(options->seed, number, 2 * try);
+    pb_design design = pb_design_first(schedule_of(generator), &generator->space, number);
+    if (try)
+        design =
+            pb_design_stand_in(design, try + (options->small_first ? PB_LIKE_TRIES : 0), &random);
+    design.keeps_cases &= !options->small_first;
+    return draw(sample, found, generator, design, random, ctx);
 }
 
-/* Small inputs run out first, so each try in place of a repeat is larger. */
-bool pb_draw_for_cursor(pb_sample *sample, bool *found, const pb_generator *generator,
-                        size_t number, size_t try, pb_context *ctx)
+bool pb_generator_redraw(pb_sample *sample, bool *found, const pb_generator *generator,
+                         size_t number, size_t try, pb_context *ctx)
 {
     if (try == 0)
         return pb_generator_draw(sample, found, generator, number, 0, ctx);
     pb_random random = pb_random_stream(generator->options.seed, number, 2 * try + 1);
-    size_t growth = PB_MIN(growth_of(generator, number) + 4 * try * try, PB_FULL_GROWTH);
-    return draw(sample, found, generator, PB_SAMPLE_RANDOM, (unsigned)growth, random, ctx);
-}
-
-bool pb_sample_cursor_number(uint32_t *number, pb_sample_cursor *cursor, pb_digest digest,
-                             pb_context *ctx)
-{
-    if (!cursor->seen && !(cursor->seen = PB_NEW(struct pb_digest_set, 1, ctx)))
-        return false;
-    pb_key key = {(const uint8_t *)&digest, sizeof digest};
-    return pb_keys_intern(number, &cursor->seen->keys, key, pb_key_hash(key), ctx);
-}
-
-bool pb_sample_cursor_add(bool *is_new, pb_sample_cursor *cursor, pb_digest digest, pb_context *ctx)
-{
-    size_t known = cursor->seen ? pb_keys_count(&cursor->seen->keys) : 0;
-    uint32_t number = 0;
-    bool ok = pb_sample_cursor_number(&number, cursor, digest, ctx);
-    *is_new = ok && number == known;
-    return ok;
-}
-
-void pb_sample_cursor_clear(pb_sample_cursor *cursor, pb_context *ctx)
-{
-    if (cursor->seen)
-        pb_keys_clear(&cursor->seen->keys, ctx);
-    pb_free(cursor->seen, ctx);
-    *cursor = (pb_sample_cursor){0};
+    pb_design design = pb_design_first(schedule_of(generator), &generator->space, number);
+    design = pb_design_another(design, try, &random);
+    return draw(sample, found, generator, design, random, ctx);
 }
 
 bool pb_generator_next(pb_sample *sample, bool *found, pb_sample_cursor *cursor,
@@ -229,8 +182,8 @@ bool pb_generator_next(pb_sample *sample, bool *found, pb_sample_cursor *cursor,
         bool is_valid = true;
         for (unsigned try = 0; !*found && is_valid && try < REPEAT_TRIES; try++) {
             cursor->try = try;
-            if (!pb_draw_for_cursor(sample, &is_valid, generator, number, try, ctx) ||
-                (is_valid && !pb_sample_cursor_add(found, cursor, pb_sample_digest(sample), ctx)))
+            if (!pb_generator_redraw(sample, &is_valid, generator, number, try, ctx) ||
+                (is_valid && !pb_sample_remember(found, &cursor->seen, sample, ctx)))
                 return false;
         }
         cursor->misses = *found ? 0 : cursor->misses + 1;

@@ -11,17 +11,14 @@ typedef struct {
     const char *const *narrowings; /* NAME=A..B or NAME=V; borrowed */
     size_t narrowing_count;
     bool small_first; /* the maximum comes last, not second */
+
+    /* For a search that has little time, and is not about the way in which the input is read. */
+    bool few_cases;
+    bool skips_errors; /* an error in the model only rules out the values */
+    /* Unless it is NULL, every attempt is paid for from it, and none is made once it is 0. Threads
+     * cannot share such a generator. */
+    uint64_t *allowance;
 } pb_generator_options;
-
-typedef enum {
-    PB_SAMPLE_MINIMUM,
-    PB_SAMPLE_MAXIMUM,
-    PB_SAMPLE_EQUAL,
-    PB_SAMPLE_RANDOM,
-} pb_sample_kind;
-
-/* At growth g, a range of n values is used up to about n^(g / PB_FULL_GROWTH). */
-enum { PB_FULL_GROWTH = 1024 };
 
 typedef struct pb_generator pb_generator;
 
@@ -34,34 +31,36 @@ pb_generator *pb_generator_new(const pb_problem *problem, const pb_generator_opt
 pb_generator *pb_generator_for_given(const pb_problem *problem, pb_context *ctx);
 void pb_generator_free(pb_generator *generator, pb_context *ctx);
 
-/* The functions below overwrite a `sample` that the caller has initialised. Where they have a
- * `found`, not finding one is no failure. */
+/* Before it draws, puts these in the places of the first inputs that grow. They are borrowed. */
+void pb_generator_choose(pb_generator *generator, const pb_sample *samples, size_t count);
 
-/* The input `number`, in its try 0. Later tries are stand-ins for one that cannot be used, and get
- * smaller at first. Two numbers may give the same input. */
+const pb_input_space *pb_generator_space(const pb_generator *generator);
+
+/* The functions below overwrite a `sample` that the caller has initialised. Where they have a
+ * `found`, not finding one is no failure. Only a constraint or a `require` rules out values: an
+ * error in the model is a failure, and a limit is left in the sample that is drawn. */
+
+/* The input `number`, in its try 0. Later tries are stand-ins for one that cannot be used, and
+ * after PB_LIKE_TRIES they get smaller. Two numbers may give the same input. */
 bool pb_generator_draw(pb_sample *sample, bool *found, const pb_generator *generator, size_t number,
                        size_t try, pb_context *ctx);
 
 /* Goes through the inputs 0..count-1, with another in place of each that would repeat. All zeros
- * is the start. */
+ * is the start, and `seen` is to be cleared. */
 typedef struct {
     size_t next;     /* the number of the input after the one just found */
     unsigned misses; /* numbers in a row that gave nothing new */
     unsigned try;    /* in which the last input was found */
-    struct pb_digest_set *seen;
+    pb_keys seen;
 } pb_sample_cursor;
 
 /* Finds nothing after the last, which comes early if the problem has too few inputs. */
 bool pb_generator_next(pb_sample *sample, bool *found, pb_sample_cursor *cursor,
                        const pb_generator *generator, pb_context *ctx);
 
-/* Notes a sample as seen, so that the cursor passes over it. */
-bool pb_sample_cursor_add(bool *is_new, pb_sample_cursor *cursor, pb_digest digest,
-                          pb_context *ctx);
-void pb_sample_cursor_clear(pb_sample_cursor *cursor, pb_context *ctx);
-
 /* The valid input nearest to the tape: values are moved into their ranges, those that are missing
- * are as near 0 as can be, and those left over are dropped. Finds none if a `require` fails. */
+ * are as near 0 as can be, and those left over are dropped. Finds none if a `require` fails or
+ * a limit is met. */
 bool pb_generator_replay(pb_sample *sample, bool *found, const pb_generator *generator,
                          const pb_tape *tape, pb_context *ctx);
 

@@ -14,25 +14,17 @@ typedef struct {
 
 static const name CASES = {"cases", sizeof "cases" - 1};
 
-static bool is_word_of_given_length(const pb_read_item *item)
-{
-    const pb_node *node = item->node;
-    return item->text != PB_UNSET && node->count > 2 &&
-           pb_subscript_range(node->child[node->count - 2]);
-}
-
 /* Empty for what has no range to narrow. */
 static name name_of(const pb_program *program, size_t number)
 {
-    pb_cases_kind kind = program->tree.cases_kind;
-    if (number == program->items.count)
+    pb_cases_kind kind = pb_model_cases(program);
+    if (number == pb_model_item_count(program))
         return kind == PB_CASES_TO_END || kind == PB_CASES_TO_MARK ? CASES : (name){"", 0};
-    const pb_read_item *item = &program->items.items[number];
-    if (item->node == program->tree.cases)
-        return CASES;
-    if (item->node->kind != PB_NODE_READ_ITEM || is_word_of_given_length(item))
-        return (name){"", 0};
-    return (name){program->tree.script.text + item->name.start, item->name.end - item->name.start};
+    pb_item_description item = pb_model_item(program, number);
+    if (!item.has_range)
+        return item.counts_cases ? CASES : (name){"", 0};
+    return (name){pb_model_script(program)->text + item.name.start,
+                  item.name.end - item.name.start};
 }
 
 static bool same_name(name one, name other)
@@ -40,12 +32,18 @@ static bool same_name(name one, name other)
     return one.length == other.length && memcmp(one.bytes, other.bytes, one.length) == 0;
 }
 
-void pb_list_read_names(pb_text *out, const pb_program *program)
+void pb_narrowing_add_name(pb_text *out, const pb_program *program, size_t number)
+{
+    name found = name_of(program, number);
+    pb_text_excerpt(out, found.bytes, found.length, SHOWN_WIDTH);
+}
+
+void pb_narrowing_list_names(pb_text *out, const pb_program *program)
 {
     enum { MOST_NAMES = 20 };
     name listed[MOST_NAMES];
     size_t count = 0;
-    for (size_t i = 0; i <= program->items.count && count < MOST_NAMES; i++) {
+    for (size_t i = 0; i <= pb_model_item_count(program) && count < MOST_NAMES; i++) {
         name next = name_of(program, i);
         bool is_new = next.length > 0;
         for (size_t k = 0; k < count; k++)
@@ -53,7 +51,7 @@ void pb_list_read_names(pb_text *out, const pb_program *program)
         if (!is_new)
             continue;
         pb_text_add(out, count ? ", " : "");
-        pb_text_excerpt(out, next.bytes, next.length, SHOWN_WIDTH);
+        pb_narrowing_add_name(out, program, i);
         listed[count++] = next;
     }
 }
@@ -71,11 +69,11 @@ static bool refuse_name(const pb_program *program, const char *text, name wanted
 {
     pb_suggestion near;
     pb_suggestion_init(&near, wanted.bytes, wanted.length);
-    for (size_t i = 0; i <= program->items.count; i++)
+    for (size_t i = 0; i <= pb_model_item_count(program); i++)
         if (name_of(program, i).length)
             pb_suggestion_offer(&near, name_of(program, i).bytes, name_of(program, i).length);
     pb_text names = pb_text_empty(ctx);
-    pb_list_read_names(&names, program);
+    pb_narrowing_list_names(&names, program);
     refuse(text, "names no number that the problem reads", ctx);
     if (near.best)
         pb_extend_failure(ctx, "; did you mean %.*s?", (int)near.best_length, near.best);
@@ -104,7 +102,7 @@ static bool narrow(pb_narrowing *narrowings, const pb_program *program, const ch
 {
     name wanted = {text, strcspn(text, "=")};
     bool found = false;
-    for (size_t i = 0; wanted.length && i <= program->items.count; i++) {
+    for (size_t i = 0; wanted.length && i <= pb_model_item_count(program); i++) {
         if (!same_name(name_of(program, i), wanted))
             continue;
         if (!parse_range(&narrowings[i].low, &narrowings[i].high, text, ctx))
@@ -118,7 +116,7 @@ static bool narrow(pb_narrowing *narrowings, const pb_program *program, const ch
 pb_narrowing *pb_narrowings_new(const pb_program *program, const char *const *texts, size_t count,
                                 pb_context *ctx)
 {
-    pb_narrowing *narrowings = PB_NEW(pb_narrowing, program->items.count + 1, ctx);
+    pb_narrowing *narrowings = PB_NEW(pb_narrowing, pb_model_item_count(program) + 1, ctx);
     for (size_t i = 0; narrowings && i < count; i++) {
         if (!narrow(narrowings, program, texts[i], ctx)) {
             pb_narrowings_free(narrowings, program, ctx);
@@ -130,7 +128,7 @@ pb_narrowing *pb_narrowings_new(const pb_program *program, const char *const *te
 
 void pb_narrowings_free(pb_narrowing *narrowings, const pb_program *program, pb_context *ctx)
 {
-    for (size_t i = 0; narrowings && i <= program->items.count; i++) {
+    for (size_t i = 0; narrowings && i <= pb_model_item_count(program); i++) {
         fmpq_clear(&narrowings[i].low);
         fmpq_clear(&narrowings[i].high);
     }

@@ -5,11 +5,11 @@
 bool pb_generator_replay(pb_sample *sample, bool *found, const pb_generator *generator,
                          const pb_tape *tape, pb_context *ctx)
 {
-    pb_invention invention = pb_plain_invention(generator);
-    invention.tape = tape;
-    pb_attempt attempt;
-    bool ok = pb_attempt_invention(&attempt, sample, &invention, ctx);
-    *found = ok && !attempt.failure;
+    pb_sampler_recipe recipe = pb_generator_recipe(generator);
+    recipe.tape = tape;
+    pb_generator_attempt attempt;
+    bool ok = pb_generator_try(&attempt, sample, generator, &recipe, ctx);
+    *found = ok && !attempt.failure && !sample->limit;
     return ok;
 }
 
@@ -17,11 +17,11 @@ bool pb_generator_adopt(pb_sample *sample, const pb_generator *generator, pb_inp
                         pb_context *ctx)
 {
     pb_text_reader reader;
-    pb_invention invention = pb_plain_invention(generator);
-    invention.source = &reader.reader;
+    pb_sampler_recipe recipe = pb_generator_recipe(generator);
+    recipe.source = &reader.reader;
     bool ok = pb_text_reader_init(&reader, generator->program, input.name, input.bytes,
                                   input.length, ctx) &&
-              pb_invent(sample, &invention, ctx);
+              pb_sampler_run(sample, &recipe, ctx);
     pb_text_reader_clear(&reader, ctx);
     pb_text_truncate(&sample->text, 0);
     pb_text_append(&sample->text, input.bytes, input.length);

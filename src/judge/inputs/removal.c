@@ -9,11 +9,11 @@ typedef struct {
 
 typedef struct {
     bool is_used;
-    pb_address address;
+    pb_tape_address address;
     distance so_far;
 } channel_state;
 
-static distance advance(channel_state *channels, pb_address address)
+static distance advance(channel_state *channels, pb_tape_address address)
 {
     channel_state *channel = &channels[address.channel];
     if (!channel->is_used || channel->address.case_number != address.case_number)
@@ -53,12 +53,12 @@ bool pb_tape_remove(bool *applies, pb_tape *tape, pb_removal removal, size_t cha
         to_end[i] = advance(states, tape->items[i].address);
     memset(states, 0, channels * sizeof *states);
 
-    pb_sample_value *counter = &tape->items[removal.counter];
+    pb_tape_value *counter = &tape->items[removal.counter];
     size_t count = fmpz_get_ui(&counter->value), kept = removal.counter + 1;
     bool has_cases = tape->items[tape->count - 1].address.case_number == count;
     for (size_t i = kept; i < tape->count; i++) {
-        pb_sample_value value = tape->items[i];
-        pb_address *at = &value.address;
+        pb_tape_value value = tape->items[i];
+        pb_tape_address *at = &value.address;
         distance before = advance(states, *at);
         bool is_removed = false;
         if (removal.what == PB_REMOVE_CASES) {

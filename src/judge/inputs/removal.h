@@ -5,6 +5,8 @@
 #include "judge/inputs/sample.h"
 
 typedef enum {
+    PB_REMOVE_BY_CONTRACTION, /* these two are contraction.h's */
+    PB_REMOVE_VERTICES,
     PB_REMOVE_CASES,
     PB_REMOVE_ELEMENTS, /* of arrays and words, and the values that a loop reads */
     PB_REMOVE_ROWS,

@@ -1,8 +1,8 @@
 #include "judge/inputs/sample.h"
 
-#include "judge/inputs/random.h"
+#include "number/random.h"
 
-bool pb_tape_append(pb_tape *tape, const pb_sample_value *value, pb_context *ctx)
+bool pb_tape_append(pb_tape *tape, const pb_tape_value *value, pb_context *ctx)
 {
     if (!PB_PUSH(*tape, *value, ctx))
         return false;
@@ -16,24 +16,54 @@ void pb_tape_truncate(pb_tape *tape, size_t count)
         fmpz_clear(&tape->items[--tape->count].value);
 }
 
-static void clear_tape(pb_tape *tape, pb_context *ctx)
+void pb_sample_extent_clear(pb_sample_extent *extent)
 {
-    pb_tape_truncate(tape, 0);
-    pb_free(tape->items, ctx);
-    *tape = (pb_tape){0};
+    fmpz_clear(&extent->value);
+    fmpz_clear(&extent->bound);
+}
+
+bool pb_sample_reset(pb_sample *sample, size_t channels, pb_context *ctx)
+{
+    pb_text_truncate(&sample->text, 0);
+    pb_tape_truncate(&sample->tape, 0);
+    sample->design = (pb_design){0};
+    sample->limit = PB_NO_FAILURE;
+    pb_text_truncate(&sample->limit_message, 0);
+    while (sample->extents.count)
+        pb_sample_extent_clear(&sample->extents.items[--sample->extents.count]);
+    while (sample->extents.count < channels)
+        if (!PB_PUSH(sample->extents, (pb_sample_extent){0}, ctx))
+            return false;
+    return true;
 }
 
 void pb_sample_clear(pb_sample *sample, pb_context *ctx)
 {
+    pb_sample_reset(sample, 0, ctx);
     pb_text_clear(&sample->text);
-    clear_tape(&sample->tape, ctx);
+    pb_text_clear(&sample->limit_message);
+    pb_free(sample->tape.items, ctx);
+    pb_free(sample->extents.items, ctx);
+    *sample = pb_sample_empty(ctx);
 }
 
 bool pb_sample_copy(pb_sample *sample, const pb_sample *other, pb_context *ctx)
 {
-    pb_text_truncate(&sample->text, 0);
+    if (!pb_sample_reset(sample, other->extents.count, ctx))
+        return false;
+    for (size_t i = 0; i < other->extents.count; i++) {
+        pb_sample_extent *extent = &sample->extents.items[i];
+        fmpz_set(&extent->value, &other->extents.items[i].value);
+        fmpz_set(&extent->bound, &other->extents.items[i].bound);
+        extent->follows_input = other->extents.items[i].follows_input;
+    }
+    sample->design = other->design;
+    sample->limit = other->limit;
+    if (other->limit)
+        pb_text_add(&sample->limit_message, pb_text_string(&other->limit_message));
     pb_text_append(&sample->text, pb_text_string(&other->text), other->text.length);
-    pb_tape_truncate(&sample->tape, 0);
+    if (!PB_RESERVE(sample->tape, other->tape.count, ctx))
+        return false;
     for (size_t i = 0; i < other->tape.count; i++)
         if (!pb_tape_append(&sample->tape, &other->tape.items[i], ctx))
             return false;
@@ -82,7 +112,7 @@ int pb_sample_compare(const pb_sample *one, const pb_sample *other)
     return order;
 }
 
-pb_digest pb_sample_digest(const pb_sample *sample)
+bool pb_sample_intern(uint32_t *number, pb_keys *set, const pb_sample *sample, pb_context *ctx)
 {
     pb_random lanes[2] = {{sample->text.length}, {~(uint64_t)sample->text.length}};
     for (size_t at = 0; at < sample->text.length; at += sizeof(uint64_t)) {
@@ -91,5 +121,16 @@ pb_digest pb_sample_digest(const pb_sample *sample)
         for (size_t i = 0; i < PB_COUNT(lanes); i++)
             lanes[i].state = pb_random_word(&lanes[i]) ^ word;
     }
-    return (pb_digest){{pb_random_word(&lanes[0]), pb_random_word(&lanes[1])}};
+    const uint64_t hash[] = {pb_random_word(&lanes[0]), pb_random_word(&lanes[1])};
+    pb_key key = {(const uint8_t *)hash, sizeof hash};
+    return pb_keys_intern(number, set, key, pb_key_hash(key), ctx);
+}
+
+bool pb_sample_remember(bool *is_new, pb_keys *set, const pb_sample *sample, pb_context *ctx)
+{
+    size_t known = pb_keys_count(set);
+    uint32_t number = 0;
+    bool ok = pb_sample_intern(&number, set, sample, ctx);
+    *is_new = ok && number == known;
+    return ok;
 }

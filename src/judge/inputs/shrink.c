@@ -1,8 +1,8 @@
 /* Every step edits a copy of the tape, and the generator makes the nearest valid input of that. */
 #include "judge/inputs/shrink.h"
 
+#include "judge/inputs/contraction.h"
 #include "judge/inputs/generator.h"
-#include "judge/inputs/removal.h"
 
 enum {
     MOST_REPLAYED_VALUES = 50000000,
@@ -17,7 +17,7 @@ typedef struct {
     void *data;
     pb_context *ctx;
     pb_sample *best, draft, candidate;
-    pb_sample_cursor seen;
+    pb_keys seen;
     size_t tests, replayed, improvements;
     bool stopped; /* also by a failure */
 } shrinker;
@@ -28,15 +28,12 @@ static bool offer_candidate(shrinker *s)
 {
     bool is_new = false;
     if (pb_sample_compare(&s->candidate, s->best) >= 0 ||
-        !pb_sample_cursor_add(&is_new, &s->seen, pb_sample_digest(&s->candidate), s->ctx) ||
-        !is_new)
+        !pb_sample_remember(&is_new, &s->seen, &s->candidate, s->ctx) || !is_new)
         return false;
-    pb_shrink_outcome outcome = PB_SHRINK_STOP;
-    if (s->tests++ < PB_MOST_SHRINK_TESTS &&
-        !s->test(&outcome, s->data, pb_sample_input(&s->candidate), s->ctx))
-        outcome = PB_SHRINK_STOP;
-    s->stopped = outcome == PB_SHRINK_STOP;
-    if (outcome != PB_SHRINK_FAILS)
+    pb_candidate offered = pb_candidate_of(&s->candidate, s->tests);
+    s->stopped = s->tests++ == PB_MOST_SHRINK_TESTS || !s->test(&offered, s->data, s->ctx) ||
+                 offered.outcome == PB_CANDIDATE_STOP;
+    if (offered.outcome != PB_CANDIDATE_FAILS)
         return false;
     pb_sample_swap(s->best, &s->candidate);
     s->improvements++;
@@ -120,10 +117,15 @@ static void lower_each(shrinker *s, size_t most)
             lower_together(s, i, i);
 }
 
-/* Sizes come first, and every later step is cheaper once they are small. */
+/* Sizes come first, and every later step is cheaper once they are small. But a graph is no longer
+ * valid if the number of its vertices just falls. */
 static void lower_head(shrinker *s)
 {
     enum { HEAD = 4 };
+    const pb_input_outline *outline = &s->generator->space.outline;
+    for (size_t i = 0; i < outline->channel_count; i++)
+        if (outline->channels[i].edge.is_first)
+            return;
     lower_each(s, HEAD);
 }
 
@@ -172,11 +174,14 @@ static void lower_stretches(shrinker *s)
 
 static bool try_removal(shrinker *s, pb_removal removal)
 {
+    const pb_input_outline *outline = &s->generator->space.outline;
+    pb_tape *tape = &s->draft.tape;
     for (removal.what = 0; removal.what < PB_REMOVAL_KINDS; removal.what++) {
         bool applies = false;
         if (begin_draft(s) &&
-            pb_tape_remove(&applies, &s->draft.tape, removal,
-                           pb_channel_count(s->generator->program), s->ctx) &&
+            (removal.what < PB_REMOVE_CASES
+                 ? pb_tape_contract(&applies, tape, removal, outline, s->ctx)
+                 : pb_tape_remove(&applies, tape, removal, outline->channel_count, s->ctx)) &&
             applies && offer_draft(s))
             return true;
     }
@@ -197,7 +202,9 @@ static void remove_items(shrinker *s)
 {
     const pb_tape *tape = &s->best->tape;
     for (size_t i = 0; i < tape->count && !s->stopped; i++) {
-        if (tape->items[i].address.row > 0)
+        const pb_tape_address at = tape->items[i].address;
+        const pb_outline_channel *channel = &s->generator->space.outline.channels[at.channel];
+        if (at.row > 0 || channel->edge.partner != PB_NO_CHANNEL)
             continue;
         pb_removal removal = {.counter = i};
         for (removal.length = as_count(tape, i) / 2; removal.length > 0; removal.length /= 2)
@@ -239,6 +246,6 @@ bool pb_shrink(pb_sample *sample, bool *is_minimal, const pb_generator *generato
     *is_minimal = !s.stopped;
     pb_sample_clear(&s.draft, ctx);
     pb_sample_clear(&s.candidate, ctx);
-    pb_sample_cursor_clear(&s.seen, ctx);
+    pb_keys_clear(&s.seen, ctx);
     return !pb_failed(ctx);
 }

@@ -2,17 +2,11 @@
 #ifndef PB_JUDGE_INPUTS_SHRINK_H
 #define PB_JUDGE_INPUTS_SHRINK_H
 
+#include "judge/inputs/candidate.h"
 #include "judge/inputs/generate.h"
 
-typedef enum {
-    PB_SHRINK_PASSES,
-    PB_SHRINK_FAILS, /* so it takes the sample's place */
-    PB_SHRINK_STOP,  /* it was not tried, and no other is to be */
-} pb_shrink_outcome;
-
-/* Gets valid inputs only, and none twice. */
-typedef bool pb_shrink_test(pb_shrink_outcome *outcome, void *data, pb_input input,
-                            pb_context *ctx);
+/* Gets valid inputs only, and none twice. One that fails takes the sample's place. */
+typedef bool pb_shrink_test(pb_candidate *candidate, void *data, pb_context *ctx);
 
 enum { PB_MOST_SHRINK_TESTS = 5000 };
 

@@ -1,6 +1,11 @@
 #include "judge/outputs/answer.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
+
+#include "number/float.h"
+#include "number/rounding.h"
 
 static const fmpq ZERO = {0, 1}, ONE = {1, 1};
 
@@ -18,23 +23,21 @@ static bool is_within_absolute(bool *within, pb_formula *formula, pb_term term,
     return ok;
 }
 
-/* For x > 0, |x - t| <= r |t| holds where t >= x / (1 + r) and t <= x / (1 - r) if r < 1; where the
- * first holds if r = 1; and where either does if r > 1. For x < 0 all is mirrored. */
+/* For x > 0 and r < 1, |x - t| <= r |t| holds where x / (1 + r) <= t <= x / (1 - r). For x < 0 all
+ * is mirrored. */
 static bool is_within_relative(bool *within, pb_formula *formula, pb_term term,
                                const pb_numeral *numeral, const fmpq_t tolerance, pb_context *ctx)
 {
-    int side = numeral->sign < 0 ? -1 : 1, size = fmpq_cmp_ui(tolerance, 1), order = 0;
     fmpq_t scale;
     fmpq_init(scale);
-    fmpq_add(scale, &ONE, tolerance);
-    fmpq_inv(scale, scale);
-    bool ok = pb_numeral_compare(&order, numeral, scale, &ZERO, formula, term, ctx);
-    *within = side * order <= 0 || (size >= 0 && numeral->sign == 0);
-    if (ok && (*within ? size < 0 : size > 0)) {
-        fmpq_sub(scale, &ONE, tolerance);
+    bool ok = true;
+    *within = true;
+    for (int end = 1; ok && *within && end >= -1; end -= 2) {
+        int order = 0;
+        (end > 0 ? fmpq_add : fmpq_sub)(scale, &ONE, tolerance);
         fmpq_inv(scale, scale);
         ok = pb_numeral_compare(&order, numeral, scale, &ZERO, formula, term, ctx);
-        *within = side * order >= 0;
+        *within = (numeral->sign < 0 ? -end : end) * order <= 0;
     }
     fmpq_clear(scale);
     return ok;
@@ -46,8 +49,7 @@ static char digit_at(const pb_numeral *numeral, size_t at)
     return (char)(at < head.length ? head.bytes[at] : numeral->tail.bytes[at - head.length]);
 }
 
-/* Without arithmetic. Fractions must have the same numerator and denominator. */
-static bool are_alike(const pb_numeral *a, const pb_numeral *b)
+bool pb_numerals_alike(const pb_numeral *a, const pb_numeral *b)
 {
     size_t count = a->head.length + a->tail.length;
     bool alike = a->sign == b->sign && a->magnitude == b->magnitude &&
@@ -65,7 +67,8 @@ bool pb_matches_written(bool *matches, pb_formula *formula, pb_term term, const 
     pb_text written = pb_text_empty(ctx);
     pb_numeral right;
     bool ok = pb_formula_write(&written, formula, term, form, ctx);
-    *matches = ok && pb_is_numeral(&right, pb_slice_of(&written)) && are_alike(numeral, &right);
+    *matches =
+        ok && pb_is_numeral(&right, pb_slice_of(&written)) && pb_numerals_alike(numeral, &right);
     pb_text_clear(&written);
     return ok;
 }
@@ -91,17 +94,62 @@ static bool equals_rounded(bool *equal, pb_formula *formula, pb_term term, const
     return ok;
 }
 
+/* Every tie between two doubles ends within TIE_PLACES, so further digits count only in that they
+ * are not all 0. */
+static bool read_double(double *nearest, const pb_numeral *numeral, pb_context *ctx)
+{
+    enum { TIE_PLACES = DBL_MANT_DIG - DBL_MIN_EXP + 1 };
+    bool is_fraction = numeral->notation == PB_NOTATION_FRACTION;
+    *nearest = INFINITY;
+    if (!is_fraction && numeral->magnitude > DBL_MAX_10_EXP + 1)
+        return true;
+    fmpq_t value, rest;
+    fmpq_init(value);
+    fmpq_init(rest);
+    bool ok = is_fraction ? pb_numeral_value(value, numeral, ctx)
+                          : pb_numeral_truncate(value, numeral, TIE_PLACES, ctx);
+    if (is_fraction)
+        fmpq_canonicalise(value);
+    else if (pb_numeral_needed_places(numeral) > TIE_PLACES)
+        pb_fraction_of_decimal(rest, &(pb_decimal){{numeral->sign}, TIE_PLACES + 1});
+    fmpq_add(value, value, rest);
+    *nearest = pb_nearest_double(value);
+    fmpq_clear(value);
+    fmpq_clear(rest);
+    return ok;
+}
+
+static bool reads_back(bool *same, pb_formula *formula, pb_term term, const pb_form *form,
+                       const pb_numeral *numeral, pb_context *ctx)
+{
+    pb_text written = pb_text_empty(ctx);
+    pb_numeral shortest;
+    double right, found;
+    bool ok = pb_formula_write(&written, formula, term, form, ctx) &&
+              pb_is_numeral(&shortest, pb_slice_of(&written)) &&
+              read_double(&right, &shortest, ctx) && read_double(&found, numeral, ctx);
+    *same = ok && found == right;
+    pb_text_clear(&written);
+    return ok;
+}
+
 bool pb_value_passes(bool *passes, const pb_wanted *wanted, pb_term term, const pb_numeral *numeral,
                      pb_context *ctx)
 {
     const pb_form *form = wanted->form;
     pb_formula *formula = wanted->printout->formula;
     *passes = false;
+    double nearest;
+    if (form->has_ulps)
+        return read_double(&nearest, numeral, ctx) &&
+               pb_is_within_ulps(passes, nearest, form->ulps, formula, term, ctx);
     if (pb_has_tolerance(form))
         return (!form->has_absolute ||
                 is_within_absolute(passes, formula, term, numeral, form->absolute, ctx)) &&
                (*passes || !form->has_relative ||
                 is_within_relative(passes, formula, term, numeral, form->relative, ctx));
+    if (form->kind == PB_FORM_DOUBLE)
+        return reads_back(passes, formula, term, form, numeral, ctx);
     if (form->kind != PB_FORM_FRACTION)
         return equals_rounded(passes, formula, term, form, numeral, ctx);
     int order = 1;
@@ -151,10 +199,9 @@ static pb_rule notation_rule(const pb_wanted *wanted, const pb_numeral *numeral)
             return PB_RULE_DECIMAL;
         return numeral->denominator.length ? PB_RULE_KEPT : PB_RULE_DENOMINATOR;
     }
-    bool must_be_exact = kind == PB_FORM_FRACTION && !pb_has_tolerance(wanted->form);
-    return numeral->notation == PB_NOTATION_DECIMAL && must_be_exact && !wanted->any_notation
-               ? PB_RULE_FRACTION
-               : PB_RULE_KEPT;
+    bool passes = numeral->notation == PB_NOTATION_INTEGER || pb_takes_decimals(wanted->form) ||
+                  wanted->any_notation;
+    return passes ? PB_RULE_KEPT : PB_RULE_FRACTION;
 }
 
 bool pb_judge_answer(pb_rule *broken, const pb_wanted *wanted, pb_slice text, pb_context *ctx)

@@ -3,7 +3,7 @@
 #define PB_JUDGE_OUTPUTS_ANSWER_H
 
 #include "judge/outputs/check.h"
-#include "judge/outputs/numeral.h"
+#include "number/numeral.h"
 
 typedef struct {
     const pb_printout *printout;
@@ -20,7 +20,14 @@ static inline pb_term pb_wanted_term(const pb_wanted *wanted)
 /* Residues have none, whatever the form says. */
 static inline bool pb_has_tolerance(const pb_form *form)
 {
-    return form->kind != PB_FORM_RESIDUE && (form->has_absolute || form->has_relative);
+    return form->kind != PB_FORM_RESIDUE &&
+           (form->has_absolute || form->has_relative || form->has_ulps);
+}
+
+static inline bool pb_takes_decimals(const pb_form *form)
+{
+    return pb_has_tolerance(form) ||
+           (form->kind != PB_FORM_RESIDUE && form->kind != PB_FORM_FRACTION);
 }
 
 typedef enum {
@@ -50,6 +57,17 @@ bool pb_value_passes(bool *passes, const pb_wanted *wanted, pb_term term, const 
 /* Whether a numeral that is no fraction has the value of the term as the form writes it. */
 bool pb_matches_written(bool *matches, pb_formula *formula, pb_term term, const pb_form *form,
                         const pb_numeral *numeral, pb_context *ctx);
+
+/* Equality without arithmetic. Fractions must have the same numerator and denominator. */
+bool pb_numerals_alike(const pb_numeral *a, const pb_numeral *b);
+
+/* ulps.c. Whether the double is within so many gaps between doubles, as they are at the term. */
+bool pb_is_within_ulps(bool *within, double value, const fmpq_t ulps, pb_formula *formula,
+                       pb_term term, pb_context *ctx);
+
+/* comparison.c. Sets `order` to that of numeral * scale + shift and the term. `scale` is not 0. */
+bool pb_numeral_compare(int *order, const pb_numeral *numeral, const fmpq_t scale,
+                        const fmpq_t shift, pb_formula *formula, pb_term term, pb_context *ctx);
 
 /* slips.c. Fills in the verdict's errors, slip and hint, as far as modest work finds them. */
 bool pb_diagnose(pb_verdict *verdict, const pb_wanted *wanted, pb_slice text, pb_rule broken,

@@ -30,7 +30,6 @@ typedef enum {
     PB_SLIP_MANY_DIGITS,
     PB_SLIP_COMMA,
     PB_SLIP_SEPARATOR, /* of thousands, and no comma */
-    PB_SLIP_ENCODING,
 } pb_slip;
 
 enum { PB_SHOWN_SIZE = 320, PB_FIGURE_SIZE = 32 };
@@ -39,7 +38,7 @@ enum { PB_SHOWN_SIZE = 320, PB_FIGURE_SIZE = 32 };
  * abridged and safe to show, and empty where they do not apply or are not known. */
 typedef struct {
     pb_verdict_kind kind;
-    size_t case_number, token; /* from 1; tokens are counted within the case */
+    size_t case_number, token; /* from 1; tokens are counted within the case. 0 for no file */
     size_t line;               /* of the output */
     size_t answers;            /* that were right */
     bool is_empty;             /* the output has no token at all */
@@ -63,12 +62,13 @@ typedef struct {
 /* All zeros is what `probity check` does. */
 typedef struct {
     bool any_notation;  /* a decimal may stand for a fraction, and a fraction for a decimal */
+    bool any_case;      /* a letter of ASCII may stand for its capital, and the reverse */
     bool exact_spacing; /* the white space must be the problem's too */
     bool verdict_only;  /* spend no work on the error and the slip */
 
     /* Called for every answer, also after a wrong one, until the output ends or a token lacks the
-     * text around its answer. */
-    bool (*on_pair)(void *data, const pb_pair *pair, pb_context *ctx);
+     * text around its answer. It may excuse an answer, by making the pair's kind accepted. */
+    bool (*on_pair)(void *data, pb_pair *pair, pb_context *ctx);
     void *data;
 } pb_judge_options;
 

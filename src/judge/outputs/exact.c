@@ -16,7 +16,10 @@ static bool add_number(pb_printout *printout, pb_slice text, pb_context *ctx)
     pb_term term;
     bool ok = pb_parse_number(value, text.bytes, text.length, ctx) &&
               pb_formula_constant(&term, printout->formula, value, ctx) &&
-              pb_printout_add_answer(printout, term, ctx);
+              pb_printout_add_answer(printout, term, 0, ctx);
+    pb_numeral integer;
+    if (ok && pb_scan_numeral(&integer, text, 0) == text.length)
+        printout->answers.items[printout->answers.count - 1].is_written_as_integer = true;
     fmpq_clear(value);
     return ok;
 }
@@ -49,13 +52,11 @@ static size_t number_length(pb_slice token, size_t at)
         return 0;
     if (at && start[-1] == '.' && *start == '.')
         return 0;
+    if (strncmp(start + (*start == '-' || *start == '+'), ".(", 2) == 0) /* as in Eq.(3) */
+        return 0;
     pb_numeral numeral;
-    size_t length = pb_scan_numeral(&numeral, (pb_slice){start, token.length - at}, true);
-    if (length && start[length] == '(' && memchr(start, '.', length)) {
-        size_t period = strspn(start + length + 1, "0123456789");
-        if (period && start[length + 1 + period] == ')')
-            return length + period + strlen("()");
-    }
+    size_t length = pb_scan_numeral(&numeral, (pb_slice){start, token.length - at},
+                                    PB_SCAN_OUTPUT | PB_SCAN_PERIODS);
     return length - (length && start[length - 1] == '.');
 }
 
@@ -85,18 +86,20 @@ static bool add_token(pb_printout *printout, const pb_text *token, pb_context *c
 
 static bool check_token(const pb_tokens *tokens, pb_context *ctx)
 {
-    const pb_text *token = &tokens->token;
     if (tokens->cut)
         return PB_FAIL(ctx, PB_LIMIT_SIZE, "a token passes the limit of %d bytes",
                        PB_MAX_NUMBER_LENGTH);
-    if (memchr(token->bytes, 0, token->length))
-        return PB_FAIL(ctx, PB_BAD_INPUT,
-                       "the text has zero bytes, like UTF-16 with no byte-order mark; save it as "
-                       "UTF-8");
+    if (memchr(tokens->token.bytes, 0, tokens->token.length))
+        return PB_FAIL(ctx, PB_BAD_INPUT, "found a zero byte, which no number or word has");
     return pb_tokens_grouping(tokens) != PB_TYPESET_GROUP ||
            PB_FAIL(ctx, PB_BAD_INPUT,
                    "a narrow space stands before three digits, like a thousands separator; remove "
                    "it, or put a plain space between two numbers");
+}
+
+static const char *name_of(pb_origin exact)
+{
+    return exact.path ? pb_file_name(exact.path) : "the text of exact numbers";
 }
 
 static bool locate_failure(pb_origin exact, size_t line, pb_context *ctx)
@@ -105,9 +108,7 @@ static bool locate_failure(pb_origin exact, size_t line, pb_context *ctx)
     char reason[PB_MESSAGE_SIZE];
     memcpy(reason, ctx->message, sizeof reason);
     if (pb_recover(ctx, PB_BAD_INPUT) || pb_recover(ctx, PB_LIMIT_SIZE))
-        pb_record_failure(ctx, failure, "%s, line %zu: %s",
-                          exact.path ? pb_file_name(exact.path) : "the exact numbers", line,
-                          reason);
+        pb_record_failure(ctx, failure, "%s, line %zu: %s", name_of(exact), line, reason);
     return false;
 }
 
@@ -124,5 +125,8 @@ bool pb_printout_of_exact(pb_printout *printout, pb_origin exact, pb_context *ct
         ok = ok || locate_failure(exact, tokens.line, ctx);
     }
     pb_tokens_clear(&tokens, ctx);
-    return ok;
+    /* A reference solution that failed leaves such a file, and so does the one that is judged. */
+    return ok && (printout->text.length ||
+                  PB_FAIL(ctx, PB_BAD_INPUT, "%s is empty, so there is nothing to compare with",
+                          name_of(exact)));
 }

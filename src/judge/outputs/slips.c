@@ -34,8 +34,8 @@ static void conclude(pb_verdict *verdict, bool evident, pb_slip slip, const char
 }
 
 /* constant OPERATOR the answer */
-static bool derive(pb_term *term, const inquest *q, const fmpq_t constant,
-                   pb_term_operator operation, pb_context *ctx)
+static bool derive(pb_term *term, const inquest *q, const fmpq_t constant, pb_operator operation,
+                   pb_context *ctx)
 {
     return pb_formula_constant(term, q->formula, constant, ctx) &&
            pb_formula_combine(term, q->formula, operation, *term, q->term, ctx);
@@ -47,9 +47,8 @@ static bool round_error(pb_decimal *rounded, const inquest *q, const fmpq_t valu
 {
     const pb_form form = {.kind = PB_FORM_SIGNIFICANT, .digits = ERROR_DIGITS};
     pb_term error;
-    return derive(&error, q, value, PB_TERM_SUBTRACT, ctx) &&
-           (!relative ||
-            pb_formula_combine(&error, q->formula, PB_TERM_DIVIDE, error, q->term, ctx)) &&
+    return derive(&error, q, value, PB_SUBTRACT, ctx) &&
+           (!relative || pb_formula_combine(&error, q->formula, PB_DIVIDE, error, q->term, ctx)) &&
            pb_term_round(rounded, q->formula, error, &form, ctx);
 }
 
@@ -127,15 +126,15 @@ static bool try_relatives(const inquest *q, pb_context *ctx)
     static const fmpq hundredth = {1, 100};
     static const struct {
         const fmpq *constant;
-        pb_term_operator operation;
+        pb_operator operation;
         pb_slip slip;
         const char *hint;
     } relatives[] = {
-        {&ONE, PB_TERM_SUBTRACT, PB_SLIP_COMPLEMENT, "it is the complement, 1 minus the answer"},
-        {&ZERO, PB_TERM_SUBTRACT, PB_SLIP_NEGATIVE, "it is the negative of the answer"},
-        {&HUNDRED, PB_TERM_MULTIPLY, PB_SLIP_PERCENTAGE,
+        {&ONE, PB_SUBTRACT, PB_SLIP_COMPLEMENT, "it is the complement, 1 minus the answer"},
+        {&ZERO, PB_SUBTRACT, PB_SLIP_NEGATIVE, "it is the negative of the answer"},
+        {&HUNDRED, PB_MULTIPLY, PB_SLIP_PERCENTAGE,
          "it is 100 times the answer, like a percentage"},
-        {&hundredth, PB_TERM_MULTIPLY, PB_SLIP_PERCENTAGE,
+        {&hundredth, PB_MULTIPLY, PB_SLIP_PERCENTAGE,
          "it is a hundredth of the answer, which may be a percentage"},
     };
     for (size_t i = 0; i < PB_COUNT(relatives) && !q->verdict->slip; i++) {
@@ -189,7 +188,7 @@ static bool try_digits(const inquest *q, pb_context *ctx)
 {
     const pb_form *form = q->wanted->form;
     bool rounded = false, truncated = false;
-    if (form->kind != PB_FORM_FRACTION && !pb_has_tolerance(form) &&
+    if (form->kind != PB_FORM_FRACTION && form->kind != PB_FORM_DOUBLE && !pb_has_tolerance(form) &&
         !rounds_right(&rounded, q, ctx))
         return false;
     conclude(q->verdict, rounded, PB_SLIP_MANY_DIGITS,
@@ -263,8 +262,6 @@ static bool has_inner_comma(pb_slice text)
 
 void pb_diagnose_spelling(pb_verdict *verdict, pb_slice text, bool is_split, bool has_point)
 {
-    conclude(verdict, pb_is_like_utf16(text.bytes, text.length), PB_SLIP_ENCODING,
-             "it has zero bytes, like UTF-16 with no byte-order mark");
     conclude(verdict, has_inner_comma(text), PB_SLIP_COMMA,
              has_point ? "write a point, not a decimal comma, and no thousands separators"
                        : "write no commas as thousands separators");
@@ -293,7 +290,7 @@ static bool examine(inquest *q, pb_slice text, pb_rule broken, pb_context *ctx)
 bool pb_diagnose(pb_verdict *verdict, const pb_wanted *wanted, pb_slice text, pb_rule broken,
                  pb_context *ctx)
 {
-    inquest q = {verdict, wanted, wanted->printout->formula, pb_wanted_term(wanted), {0}};
+    inquest q = {verdict, wanted, wanted->printout->formula, .term = pb_wanted_term(wanted)};
     uint64_t limit = ctx->limits.work, used = ctx->work;
     ctx->limits.work = PB_MIN(limit, LEAST_BUDGET + BUDGET_FACTOR * used);
     bool ok = examine(&q, text, broken, ctx);

@@ -30,7 +30,6 @@ const char *pb_slip_name(pb_slip slip)
         [PB_SLIP_MANY_DIGITS] = "too_many_digits",
         [PB_SLIP_COMMA] = "comma",
         [PB_SLIP_SEPARATOR] = "separator",
-        [PB_SLIP_ENCODING] = "encoding",
     };
     return names[slip];
 }
@@ -65,6 +64,11 @@ static void write_tolerance(pb_text *out, const pb_form *form)
     const fmpq *sizes[] = {form->absolute, form->relative};
     bool has_both = form->has_absolute && form->has_relative;
     pb_text_add(out, "the tolerance is ");
+    if (form->has_ulps) {
+        write_size(out, form->ulps);
+        pb_text_add(out, fmpq_is_one(form->ulps) ? " ulp" : " ulps");
+        return;
+    }
     write_size(out, sizes[!form->has_absolute]);
     if (has_both && fmpq_equal(sizes[0], sizes[1]))
         return;
@@ -96,6 +100,8 @@ void pb_state_rule(pb_verdict *verdict, const pb_form *form, pb_rule broken, pb_
         pb_text_add(&reason, sentences[broken]);
     } else if (pb_has_tolerance(form)) {
         write_tolerance(&reason, form);
+    } else if (form->kind == PB_FORM_DOUBLE) {
+        pb_text_add(&reason, "it must read back as the same double");
     } else if (form->kind != PB_FORM_RESIDUE) {
         pb_text_add(&reason, form->kind == PB_FORM_FRACTION ? "the values must be equal"
                                                             : "the rounded digits must match");
@@ -107,6 +113,10 @@ void pb_verdict_describe(pb_text *out, const pb_verdict *verdict)
 {
     if (verdict->kind == PB_VERDICT_ACCEPTED) {
         pb_text_format(out, "%zu answer%s", verdict->answers, verdict->answers == 1 ? "" : "s");
+        return;
+    }
+    if (!verdict->token) {
+        pb_text_add(out, verdict->reason);
         return;
     }
     pb_text_format(out, "case %zu, token %zu", verdict->case_number, verdict->token);

@@ -7,27 +7,19 @@
 /* Gives each name its symbol and each call its function. */
 bool pb_resolve_names(pb_tree *tree, pb_context *ctx);
 
+/* For the tree of a solver: drops what the process does after the input. */
+void pb_put_solver_in_place(pb_tree *tree);
+
 /* Finds what each node and function may do, and which functions recurse. */
 bool pb_find_effects(pb_tree *tree, pb_context *ctx);
 
 /* Holds each part of the model to the effects that it may have. */
 bool pb_check_rules(const pb_tree *tree, pb_context *ctx);
 
-/* Finds what may run after the first draw or choice, and so which variables vary. */
-bool pb_find_late_code(pb_tree *tree, pb_context *ctx);
-
-/* Finds the variables that can be left out of the state as running totals. */
-bool pb_find_totals(pb_tree *tree, pb_context *ctx);
-
-/* Appends a warning about the first piece of code that is likely a slip, if there is one. */
-void pb_write_warning(pb_text *out, const pb_tree *tree);
-
-/* Whether chance leaves the expression's value alone, given that it leaves local variables alone.
- */
-bool pb_is_fixed(const pb_node *node);
-
-/* Whether two expressions are written alike and have no effects. */
-bool pb_same_value(const pb_node *a, const pb_node *b);
+/* Refuses a solver's use of a variable that the process declares after the input. */
+bool pb_reject_unreached(const pb_tree *tree, const pb_node *use, const pb_symbol *symbol,
+                         pb_context *ctx);
+bool pb_check_solver_variables(const pb_tree *tree, pb_context *ctx);
 
 /* The `read` after which `cases until` tests its condition, or NULL. */
 pb_node *pb_first_read(const pb_tree *tree);

@@ -28,6 +28,7 @@ static unsigned own_effects(const pb_node *node)
     case PB_NODE_READ_ITEM:
         return writes_to(node->child[0]);
     case PB_NODE_READ:
+    case PB_NODE_LINE:
     case PB_NODE_REQUIRE:
         return PB_READS_INPUT;
     case PB_NODE_STOP:
@@ -98,8 +99,10 @@ static bool close_globals(pb_tree *tree, const uint32_t *members, size_t count, 
     for (size_t i = 0; ok && i < count; i++) {
         pb_function *function = &tree->functions[members[i]];
         function->globals.count = 0;
-        for (size_t k = 0; ok && k < set.count; k++)
+        for (size_t k = 0; ok && k < set.count; k++) {
             ok = PB_PUSH(function->globals, set.items[k], ctx);
+            set.items[k]->is_read_by_memo |= function->definition->detail != 0;
+        }
     }
     for (size_t k = 0; k < set.count; k++)
         member[set.items[k]->number] = false;

@@ -16,6 +16,10 @@ typedef struct {
     uint32_t functions[BUCKETS], *next_function; /* chains of numbers, plus 1 */
     pb_function *function;                       /* the one being resolved */
     unsigned blocks, loops;                      /* around the node being resolved */
+    const pb_node *last_line;                    /* the READ of the last READ_FOR */
+    const pb_node *read_for;                     /* the one being resolved */
+    size_t function_count;                       /* so far */
+    size_t first_hidden, end_hidden;             /* the process's variables that a solver lacks */
     pb_context *ctx;
 } resolver;
 
@@ -73,11 +77,8 @@ typedef enum { ORDINARY, LOOP_VARIABLE, GENERATOR_VARIABLE, PARAMETER } binding_
 
 static bool may_hide(const resolver *r, const pb_symbol *other, binding_role role)
 {
-    if (role == GENERATOR_VARIABLE || other == &r->tree->case_number)
-        return true;
-    /* A function sees the top-level variables below it, but they must not break its own names. */
-    return other->top_level && r->function &&
-           (role == PARAMETER || other->name.start > r->function->definition->span.start);
+    return role == GENERATOR_VARIABLE || other == &r->tree->case_number ||
+           (other->top_level && r->function);
 }
 
 static bool declare(resolver *r, pb_node *binding, binding_role role)
@@ -103,6 +104,18 @@ static void offer(pb_suggestion *suggestion, const resolver *r, pb_span name)
     pb_suggestion_offer(suggestion, r->script->text + name.start, name.end - name.start);
 }
 
+static bool has_ended_with_line(const resolver *r, pb_span name)
+{
+    for (size_t i = 0; r->last_line && i < r->last_line->count; i++) {
+        const pb_node *item = r->last_line->child[i];
+        if (item->kind == PB_NODE_READ_ITEM && item->child[0]->kind == PB_NODE_BINDING &&
+            (item->count == 2 || pb_subscript_range(item->child[1])) &&
+            pb_spans_match(r->script, item->name, name))
+            return true;
+    }
+    return false;
+}
+
 static bool reject_unknown(const resolver *r, const pb_node *node)
 {
     bool call = node->kind == PB_NODE_CALL;
@@ -112,6 +125,14 @@ static bool reject_unknown(const resolver *r, const pb_node *node)
                          PB_SPELLING(r->script, node->name),
                          call ? "a variable, not a function; an index stands in [ ]"
                               : "a function, and no variable has that name");
+    for (size_t i = r->first_hidden; !call && i < r->end_hidden; i++)
+        if (pb_spans_match(r->script, r->tree->globals.items[i]->name, node->name))
+            return pb_reject_unreached(r->tree, node, r->tree->globals.items[i], r->ctx);
+    if (!call && has_ended_with_line(r, node->name))
+        return PB_REJECT(r->ctx, r->script, node->name,
+                         "%.*s lasts only for its line of the input; to keep each, read it with "
+                         "the variable of the `for` as an index",
+                         PB_SPELLING(r->script, node->name));
     pb_suggestion near;
     pb_suggestion_init(&near, r->script->text + node->name.start,
                        node->name.end - node->name.start);
@@ -121,7 +142,7 @@ static bool reject_unknown(const resolver *r, const pb_node *node)
         pb_suggestion_offer(&near, "true", strlen("true"));
         pb_suggestion_offer(&near, "false", strlen("false"));
     }
-    for (size_t i = 0; call && i < r->tree->function_count; i++)
+    for (size_t i = 0; call && i < r->function_count; i++)
         offer(&near, r, r->tree->functions[i].definition->name);
     for (const pb_builtin *builtin = pb_builtins; call && builtin->name; builtin++)
         pb_suggestion_offer(&near, builtin->name, strlen(builtin->name));
@@ -159,7 +180,8 @@ static bool check_arity(const resolver *r, const pb_node *call, unsigned fewest,
     unsigned bound = call->count < fewest ? fewest : most;
     const char *manner = fewest == most ? "" : call->count < fewest ? "at least " : "at most ";
     bool wants_list = call->builtin && call->count > most &&
-                      call->builtin->kind != PB_BUILTIN_OPERATION && !call->builtin->effects;
+                      call->builtin->kind >= PB_BUILTIN_FOLD &&
+                      call->builtin->kind <= PB_BUILTIN_CONCAT;
     wants_list |= call->count > most && pb_calls(call, PB_BUILTIN_PICK, 0);
     const char *hint = wants_list ? "; a list of items stands in [ ]" : "";
     for (size_t i = 1; call->count > most && !*hint && i < call->count; i++)
@@ -173,7 +195,8 @@ static bool resolve_call(resolver *r, pb_node *call)
 {
     call->function = find_function(r, call->name);
     call->builtin = call->function ? NULL : find_builtin(r, call->name);
-    call->detail = (int)r->tree->globals.count;
+    bool is_sum = pb_calls(call, PB_BUILTIN_SUM_OVER_CASES, 0);
+    call->detail = (int)(is_sum ? r->tree->sum_count++ : r->tree->globals.count);
     if (call->builtin)
         return check_arity(r, call, call->builtin->fewest, call->builtin->most);
     if (!call->function)
@@ -198,18 +221,51 @@ static bool note_write(const resolver *r, const pb_node *target)
 
 static bool resolve_each(resolver *r, pb_node *each, binding_role role)
 {
-    return resolve(r, each->child[0]) && declare(r, each->child[1], role);
+    size_t count;
+    pb_node *const *bindings = pb_each_bindings(&count, each);
+    bool ok = resolve(r, each->child[0]);
+    for (size_t i = 0; ok && i < count; i++) {
+        /* A generator's variable may hide any other but one of its own clause. */
+        const pb_symbol *other = find_variable(r, bindings[i]->name);
+        bool repeats = other && i && other->name.start >= each->span.start &&
+                       other->name.start < bindings[i]->name.start;
+        ok = declare(r, bindings[i], repeats ? LOOP_VARIABLE : role);
+    }
+    if (ok && count == 1 && each->child[0]->kind == PB_NODE_RANGE)
+        bindings[0]->symbol->range = each->child[0];
+    return ok;
+}
+
+/* Whether the item's target is new, and ranges give the bounds of its subscripts from `first` on.
+ */
+static bool can_declare(const resolver *r, const pb_node *item, size_t first)
+{
+    bool declares = !find_variable(r, item->child[0]->name);
+    for (size_t i = first; i + 1 < item->count; i++)
+        declares &= pb_subscript_range(item->child[i]) != NULL;
+    return declares;
+}
+
+static bool resolve_read_target(resolver *r, pb_node *target)
+{
+    if (r->read_for && !find_variable(r, target->name))
+        return PB_REJECT(r->ctx, r->script, target->name,
+                         "unknown variable %.*s; a `read` declares an array whose indices are just "
+                         "the variables of its `for`, and `var` declares any other",
+                         PB_SPELLING(r->script, target->name));
+    return resolve(r, target) && note_write(r, target);
 }
 
 /* The target is declared before its subscripts, whose variables end with the item. */
 static bool resolve_read_item(resolver *r, pb_node *item)
 {
     pb_node *target = item->child[0];
-    bool declares = !find_variable(r, target->name);
-    for (size_t i = 1; i + 1 < item->count; i++)
-        declares &= pb_subscript_range(item->child[i]) != NULL;
-    if (!(declares ? declare(r, target, ORDINARY) : resolve(r, target) && note_write(r, target)))
+    if (!target->symbol &&
+        !(can_declare(r, item, 1) ? declare(r, target, ORDINARY) : resolve_read_target(r, target)))
         return false;
+    bool declares = target->kind == PB_NODE_BINDING;
+    if (declares && pb_last_child(item))
+        target->symbol->range = pb_last_child(item)->child[0];
     size_t visible = r->visible.count;
     bool ok = resolve_children(r, item, 1, item->count);
     hide_since(r, visible);
@@ -239,12 +295,30 @@ static bool resolve_scope(resolver *r, pb_node *node)
 {
     size_t visible = r->visible.count;
     r->blocks++;
-    bool ok = node->kind == PB_NODE_BLOCK || node->kind == PB_NODE_GENERATOR
+    bool ok = node->kind == PB_NODE_BLOCK || node->kind == PB_NODE_GENERATOR ||
+                      node->kind == PB_NODE_READ_FOR
                   ? resolve_children(r, node, 0, node->count)
               : node->kind == PB_NODE_FUNCTION ? resolve_function(r, node)
                                                : resolve_loop(r, node);
     r->blocks--;
     hide_since(r, visible);
+    return ok;
+}
+
+/* The arrays that have an element for each line outlast the loops. */
+static bool resolve_read_for(resolver *r, pb_node *node)
+{
+    const pb_node *read = pb_last_child(node);
+    for (size_t i = 0; i < read->count; i++) {
+        const pb_node *item = read->child[i];
+        if (pb_follows_loops(r->script, node, item) && can_declare(r, item, node->count) &&
+            !declare(r, item->child[0], ORDINARY))
+            return false;
+    }
+    r->read_for = node;
+    bool ok = resolve_scope(r, node);
+    r->read_for = NULL;
+    r->last_line = read;
     return ok;
 }
 
@@ -268,10 +342,6 @@ static bool finish(resolver *r, pb_node *node)
             if (!note_write(r, node->child[1]->child[i]))
                 return false;
         return true;
-    case PB_NODE_EVALUATE:
-        return !node->child[0]->builtin || !(node->child[0]->builtin->effects & PB_QUERIES) ||
-               PB_REJECT(r->ctx, r->script, node->span,
-                         "this query's value is not used; `print` shows it");
     case PB_NODE_BREAK:
     case PB_NODE_CONTINUE:
         return r->loops || PB_REJECT(r->ctx, r->script, node->name, "`%.*s` stands in no loop",
@@ -300,37 +370,50 @@ static bool resolve(resolver *r, pb_node *node)
         return resolve_each(r, node, GENERATOR_VARIABLE);
     case PB_NODE_READ_ITEM:
         return resolve_read_item(r, node);
+    case PB_NODE_READ_FOR:
+        return resolve_read_for(r, node);
     default:
         return resolve_children(r, node, 0, node->count) && finish(r, node);
     }
 }
 
-static bool collect_functions(resolver *r)
+/* They hide those of an earlier block. */
+static bool collect_functions(resolver *r, const pb_node *block)
 {
     pb_tree *tree = r->tree;
-    uint32_t count = 0;
-    for (size_t i = 0; i < tree->process->count; i++) {
-        pb_node *definition = tree->process->child[i];
+    for (size_t i = 0; i < block->count; i++) {
+        pb_node *definition = block->child[i];
         if (definition->kind != PB_NODE_FUNCTION)
             continue;
         const pb_function *other = find_function(r, definition->name);
-        if (other)
+        if (other && other->definition->span.start >= block->span.start)
             return PB_REJECT(r->ctx, r->script, definition->name,
                              "the function %.*s is already defined, on line %zu",
                              PB_SPELLING(r->script, definition->name),
                              pb_script_line(r->script, other->definition->name));
         uint32_t *head = &r->functions[bucket(r, definition->name)];
-        tree->functions[count].definition = definition;
-        r->next_function[count] = *head;
-        *head = ++count;
+        tree->functions[r->function_count].definition = definition;
+        r->next_function[r->function_count] = *head;
+        *head = (uint32_t)++r->function_count;
     }
     return true;
+}
+
+static bool resolve_functions(resolver *r, size_t first)
+{
+    bool ok = true;
+    for (size_t i = first; ok && i < r->function_count; i++) {
+        r->function = &r->tree->functions[i];
+        ok = resolve(r, r->function->definition);
+    }
+    r->function = NULL;
+    return ok;
 }
 
 pb_node *pb_first_read(const pb_tree *tree)
 {
     for (size_t i = 0; i < tree->process->count; i++)
-        if (tree->process->child[i]->kind == PB_NODE_READ)
+        if (pb_is_reading(tree->process->child[i]))
             return tree->process->child[i];
     return NULL;
 }
@@ -356,19 +439,36 @@ static bool resolve_process(resolver *r)
     return true;
 }
 
+/* A solver's statements stand at the top level, in place of those after the input. */
+static bool resolve_solver(resolver *r, uint32_t input_end)
+{
+    pb_tree *tree = r->tree;
+    size_t seen = 0, first = r->function_count;
+    while (seen < r->visible.count && r->visible.items[seen]->name.start < input_end)
+        seen++;
+    if (!resolve(r, tree->output->child[0]) || !resolve(r, tree->output->child[1]) ||
+        !collect_functions(r, tree->solver))
+        return false;
+    r->first_hidden = seen;
+    r->end_hidden = r->visible.count;
+    hide_since(r, seen);
+    for (size_t i = 0; i < tree->solver->count; i++)
+        if (tree->solver->child[i]->kind != PB_NODE_FUNCTION && !resolve(r, tree->solver->child[i]))
+            return false;
+    return resolve_functions(r, first);
+}
+
 bool pb_resolve_names(pb_tree *tree, pb_context *ctx)
 {
     resolver r = {.tree = tree, .script = &tree->script, .ctx = ctx};
+    tree->function_count += tree->is_of_solver ? tree->solver_function_count : 0;
     tree->functions =
         pb_arena_allocate(&tree->arena, tree->function_count * sizeof *tree->functions, ctx);
     r.next_function = PB_NEW(uint32_t, tree->function_count, ctx);
-    bool ok = tree->functions && r.next_function && collect_functions(&r) && resolve_process(&r);
-    for (size_t i = 0; ok && i < tree->function_count; i++) {
-        r.function = &tree->functions[i];
-        ok = resolve(&r, r.function->definition);
-    }
-    r.function = NULL;
-    ok = ok && resolve(&r, tree->output);
+    bool ok =
+        tree->functions && r.next_function && collect_functions(&r, tree->process) &&
+        resolve_process(&r) && resolve_functions(&r, 0) &&
+        (tree->is_of_solver ? resolve_solver(&r, tree->input_end) : resolve(&r, tree->output));
     pb_free(r.next_function, ctx);
     pb_free(r.visible.items, ctx);
     return ok;

@@ -14,7 +14,8 @@ static const ban deeds[] = {
     {PB_READS_INPUT, "use `read` or `require`"},
     {PB_WRITES, "change a top-level variable"},
     {PB_QUERIES, "ask a query, which belongs in `output`"},
-    {PB_PRESENTS, "use text, `print` or `answer`, which belong in `output`"},
+    {PB_PRESENTS,
+     "use text, `print`, `answer` or an irrational function, which belong in `output`"},
 };
 
 /* The innermost node that has the effect: what makes it, or a call of a function that does. A
@@ -40,7 +41,10 @@ static bool forbid(const pb_tree *tree, const pb_node *node, unsigned effects, c
         if (!(node->effects & effects & deeds[i].effect))
             continue;
         const pb_node *cause = find_cause(node, deeds[i].effect);
-        return PB_REJECT(ctx, &tree->script, cause->span, "%s cannot %s%s", who, deeds[i].deed,
+        bool sums = pb_calls(cause, PB_BUILTIN_SUM_OVER_CASES, 0);
+        return PB_REJECT(ctx, &tree->script, cause->span, "%s cannot %s%s", who,
+                         sums ? "use sum_over_cases, which belongs with the `read`s"
+                              : deeds[i].deed,
                          cause->function ? ", as this call does" : "");
     }
     return true;
@@ -49,8 +53,12 @@ static bool forbid(const pb_tree *tree, const pb_node *node, unsigned effects, c
 static bool check_function(const pb_tree *tree, const pb_function *function, pb_context *ctx)
 {
     char who[128];
-    snprintf(who, sizeof who, "%.*s is recursive, so it",
-             PB_SPELLING(&tree->script, function->definition->name));
+    bool is_memoised = function->definition->detail;
+    snprintf(who, sizeof who, "%.*s is %s, so it",
+             PB_SPELLING(&tree->script, function->definition->name),
+             is_memoised ? "memoised" : "recursive");
+    if (is_memoised)
+        return forbid(tree, function->definition, ~0U, who, ctx);
     return !function->recursive ||
            forbid(tree, function->definition, PB_BRANCHES | PB_STOPS | PB_OBSERVES, who, ctx);
 }
@@ -95,6 +103,9 @@ static bool check_query(const pb_tree *tree, const pb_node *query, pb_context *c
                          "queries do not nest; keep the inner one in a variable first");
     if (!forbid(tree, argument, PB_PRESENTS, "a query", ctx))
         return false;
+    if (tree->process->effects & PB_DECIDES && query->builtin->kind == PB_BUILTIN_QUANTILE)
+        return PB_REJECT(ctx, &tree->script, query->name,
+                         "a model with decisions has no quantiles");
     if (!(tree->process->effects & PB_DECIDES) || query->builtin->kind != PB_BUILTIN_QUERY ||
         query->builtin->goal != PB_GOAL_NONE)
         return true;
@@ -106,6 +117,15 @@ static bool check_query(const pb_tree *tree, const pb_node *query, pb_context *c
 
 static bool check_call(const pb_tree *tree, const pb_node *call, pb_context *ctx)
 {
+    bool takes_condition =
+        call->builtin && call->builtin->effects & PB_QUERIES && call->builtin->goal == PB_GOAL_NONE;
+    for (size_t i = 0; i < call->count; i++)
+        if (call->child[i]->kind == PB_NODE_GIVEN &&
+            (i || !takes_condition || tree->process->effects & PB_DECIDES))
+            return PB_REJECT(
+                ctx, &tree->script, call->child[i]->name,
+                "`given` stands only in prob, expect, variance, support and quantile, in a "
+                "model without decisions");
     if (call->builtin)
         return !(call->builtin->effects & PB_QUERIES) || check_query(tree, call, ctx);
     if ((size_t)call->detail == tree->globals.count)
@@ -130,6 +150,32 @@ static bool check_calls(const pb_tree *tree, const pb_node *node, pb_context *ct
     return !node || node->kind != PB_NODE_CALL || check_call(tree, node, ctx);
 }
 
+/* A `line` must run to its end. `loops` are those around the node inside it. */
+static bool check_in_line(const pb_tree *tree, const pb_node *node, unsigned loops, pb_context *ctx)
+{
+    bool jumps = node->kind == PB_NODE_BREAK || node->kind == PB_NODE_CONTINUE;
+    if ((jumps && !loops) || node->kind == PB_NODE_RETURN)
+        return PB_REJECT(ctx, &tree->script, node->name, "`%.*s` cannot leave a `line`",
+                         PB_SPELLING(&tree->script, node->name));
+    loops += node->kind >= PB_NODE_WHILE && node->kind <= PB_NODE_FOR;
+    for (size_t i = 0; i < node->count; i++)
+        if (node->child[i] && !check_in_line(tree, node->child[i], loops, ctx))
+            return false;
+    return true;
+}
+
+static bool check_lines(const pb_tree *tree, const pb_node *node, pb_context *ctx)
+{
+    if (node->kind == PB_NODE_LINE &&
+        (!forbid(tree, node, PB_BRANCHES | PB_STOPS, "a `line`", ctx) ||
+         !check_in_line(tree, node, 0, ctx)))
+        return false;
+    for (size_t i = 0; i < node->count; i++)
+        if (node->child[i] && !check_lines(tree, node->child[i], ctx))
+            return false;
+    return true;
+}
+
 bool pb_check_rules(const pb_tree *tree, pb_context *ctx)
 {
     for (size_t i = 0; i < tree->function_count; i++)
@@ -137,6 +183,12 @@ bool pb_check_rules(const pb_tree *tree, pb_context *ctx)
             !check_order(tree, tree->functions[i].definition, false, ctx))
             return false;
     unsigned output_only = PB_QUERIES | PB_PRESENTS;
+    if (tree->is_of_solver)
+        return forbid(tree, tree->process, PB_BRANCHES | PB_OBSERVES,
+                      "in a model with a solver, the code up to the last `read` or `require`",
+                      ctx) &&
+               forbid(tree, tree->solver, ~(PB_WRITES | PB_PRESENTS | PB_STOPS), "a solver", ctx) &&
+               pb_check_solver_variables(tree, ctx) && check_calls(tree, tree->solver, ctx);
     return forbid(tree, tree->cases, ~0U, "the `cases` line", ctx) &&
            forbid(tree, tree->process, output_only, "the process", ctx) &&
            forbid(tree, tree->output, ~output_only, "the output block", ctx) &&
@@ -144,6 +196,7 @@ bool pb_check_rules(const pb_tree *tree, pb_context *ctx)
            forbid(tree, tree->output->child[1], ~0U, "the tolerance", ctx) &&
            (!(tree->process->effects & PB_DECIDES) ||
             forbid(tree, tree->process, PB_OBSERVES, "a model with decisions", ctx)) &&
-           check_order(tree, tree->process, false, ctx) && check_calls(tree, tree->cases, ctx) &&
-           check_calls(tree, tree->process, ctx) && check_calls(tree, tree->output, ctx);
+           check_lines(tree, tree->process, ctx) && check_order(tree, tree->process, false, ctx) &&
+           check_calls(tree, tree->cases, ctx) && check_calls(tree, tree->process, ctx) &&
+           check_calls(tree, tree->output, ctx);
 }

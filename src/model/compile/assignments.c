@@ -1,4 +1,4 @@
-/* Declarations, assignments, and gains of totals. */
+/* Declarations, assignments, and increments of accumulators. */
 #include "model/compile/compiler.h"
 
 pb_register pb_declare(pb_compiler *c, const pb_node *binding, pb_dimensions dimensions)
@@ -25,7 +25,10 @@ static void check_dimensions(pb_compiler *c, const pb_node *target, pb_dimension
                          PB_SPELLING(c->script, target->span), kept.exact ? "" : "at least ",
                          kept.count, given.exact ? "" : "at least ", given.count);
     else if (kept.exact && !given.exact)
-        pb_emit_check(c, target, PB_CHECK_DIMENSIONS, value, pb_integer(c, kept.count));
+        pb_emit_check(c, target,
+                      given.likely && given.count == kept.count ? PB_CHECK_IF_USED
+                                                                : PB_CHECK_DIMENSIONS,
+                      value, pb_integer(c, kept.count));
     else if (kept.count && !given.count)
         pb_emit_check(c, target, PB_CHECK_ARRAY, value, 0);
 }
@@ -42,25 +45,29 @@ void pb_emit_store(pb_compiler *c, const pb_node *target, const pb_symbol *symbo
         pb_emit(c, target, store);
     else
         pb_emit_move(c, target, symbol->reg, value);
+    pb_emit_forgetting(c, target, symbol);
 }
 
 static pb_register compile_amount(pb_compiler *c, const pb_node *parent, const pb_node *amount)
 {
     if (!pb_is_uniform(amount))
         return pb_compile_operand(c, parent, amount);
-    return pb_emit_value(c, amount, pb_prepare_uniform(c, amount, PB_UNIFORM_GAINED), PB_NUMBER);
+    return pb_emit_value(c, amount, pb_prepare_uniform(c, amount, PB_UNIFORM_ACCUMULATED),
+                         PB_NUMBER);
 }
 
-static void emit_gain(pb_compiler *c, const pb_node *node, const pb_node *target,
-                      pb_register amount)
+static void emit_increment(pb_compiler *c, const pb_node *node, const pb_node *target,
+                           pb_register amount)
 {
-    const pb_symbol *total = pb_root_symbol(target);
-    pb_instruction gain = pb_compile_indices(c, node, target);
-    gain.operation = PB_OP_GAIN;
-    gain.detail = total->averaged ? (int32_t)total->total : PB_UNSEEN_TOTAL;
-    gain.out = total->reg;
-    gain.x = amount;
-    pb_emit(c, target, gain);
+    const pb_symbol *accumulator = pb_root_symbol(target);
+    pb_instruction increment = pb_compile_indices(c, node, target);
+    increment.operation = PB_OP_INCREMENT;
+    increment.detail =
+        accumulator->averaged ? (int32_t)accumulator->accumulator : PB_UNSEEN_ACCUMULATOR;
+    increment.out = accumulator->reg;
+    increment.x = amount;
+    pb_emit(c, target, increment);
+    pb_emit_forgetting(c, target, accumulator);
 }
 
 void pb_compile_declaration(pb_compiler *c, const pb_node *node)
@@ -68,10 +75,10 @@ void pb_compile_declaration(pb_compiler *c, const pb_node *node)
     const pb_node *binding = pb_last_child(node), *initial = node->child[node->count - 2];
     const pb_symbol *symbol = binding->symbol;
     size_t depth = c->stack.count, levels = node->count - 2;
-    if (symbol->is_total && node->late && !levels) {
+    if (symbol->is_accumulator && node->late && !levels) {
         pb_register amount = compile_amount(c, initial, initial);
         pb_emit_move(c, node, pb_declare(c, binding, PB_NUMBER), pb_integer(c, 0));
-        emit_gain(c, node, binding, amount);
+        emit_increment(c, node, binding, amount);
         return;
     }
     for (size_t i = 0; i < 2 * levels; i++)
@@ -82,6 +89,16 @@ void pb_compile_declaration(pb_compiler *c, const pb_node *node)
         value = pb_emit_value(c, node, fill, pb_deeper(pb_dimensions_of(c, value), (int)levels));
     }
     pb_emit_move(c, node, pb_declare(c, binding, pb_dimensions_of(c, value)), value);
+}
+
+void pb_push_unpacked(pb_compiler *c, const pb_node *node, pb_register list, size_t count)
+{
+    pb_emit_check(c, node, PB_CHECK_UNPACKING, list, pb_integer(c, (int64_t)count));
+    for (size_t i = 0; i < count; i++) {
+        pb_instruction item = {
+            .operation = PB_OP_ITEM, .x = list, .y = pb_integer(c, (int64_t)i + 1)};
+        pb_push_operand(c, pb_emit_value(c, node, item, pb_deeper(pb_dimensions_of(c, list), -1)));
+    }
 }
 
 /* Pushes a value for each target, in registers that writing the targets cannot change. */
@@ -96,49 +113,52 @@ static void push_values(pb_compiler *c, const pb_node *node)
         }
         return;
     }
-    pb_register list = pb_compile_value(c, values->child[0]);
-    pb_emit_check(c, node, PB_CHECK_UNPACKING, list, pb_integer(c, targets->count));
-    for (size_t i = 0; i < targets->count; i++) {
-        pb_instruction item = {
-            .operation = PB_OP_ITEM, .x = list, .y = pb_integer(c, (int64_t)i + 1)};
-        pb_push_operand(c, pb_emit_value(c, node, item, pb_deeper(pb_dimensions_of(c, list), -1)));
-    }
+    pb_push_unpacked(c, node, pb_compile_value(c, values->child[0]), targets->count);
 }
 
-/* In `a[i] = concat(a[i], ...)` the row is taken out of the array, so that it can grow in place. */
-static bool compile_extension(pb_compiler *c, const pb_node *node, const pb_node *value,
-                              const pb_node *target)
+/* A process keeps the code that its certificates were made with. */
+static bool resizes(const pb_compiler *c, const pb_node *value)
 {
-    if (target->kind != PB_NODE_INDEX || !pb_calls(value, PB_BUILTIN_CONCAT, 0) || value->effects ||
+    if (!c->program->tree.is_of_solver)
+        return pb_calls(value, PB_BUILTIN_CONCAT, 0) && !value->effects;
+    return pb_calls(value, PB_BUILTIN_CONCAT, 0) || value->kind == PB_NODE_SLICE;
+}
+
+/* In `a[i] = concat(a[i], ...)` and `a[i] = a[i][1..k]` the row is taken out of the array, so that
+ * it can grow or shrink in place. */
+static bool compile_resizing(pb_compiler *c, const pb_node *node, const pb_node *value,
+                             const pb_node *target)
+{
+    if (target->kind != PB_NODE_INDEX || !resizes(c, value) ||
         !pb_same_value(value->child[0], target))
         return false;
     const pb_symbol *symbol = pb_root_symbol(target);
-    pb_register joined = pb_compile_value(c, value);
+    pb_register resized = pb_compile_value(c, value);
     if (pb_failed(c->ctx))
         return true;
-    pb_instruction concat = c->program->code.items[--c->program->code.count];
+    pb_instruction resize = c->program->code.items[--c->program->code.count];
     c->program->origins.count--;
     pb_instruction store = pb_compile_indices(c, target, target);
     store.operation = PB_OP_STORE;
     store.out = symbol->reg;
     store.x = pb_integer(c, 0);
     pb_emit(c, target, store);
-    concat.out = pb_list_items(c->program, concat.list)[0];
-    pb_emit(c, value, concat);
-    pb_set_dimensions(c, concat.out, pb_dimensions_of(c, joined));
-    pb_emit_store(c, target, symbol, store, concat.out);
-    pb_emit_drop(c, node, concat.out);
+    resize.out = resize.x ? resize.x : pb_list_items(c->program, resize.list)[0];
+    pb_emit(c, value, resize);
+    pb_set_dimensions(c, resize.out, pb_dimensions_of(c, resized));
+    pb_emit_store(c, target, symbol, store, resize.out);
+    pb_emit_drop(c, node, resize.out);
     return true;
 }
 
 void pb_compile_assignment(pb_compiler *c, const pb_node *node)
 {
     const pb_node *targets = node->child[1], *first = targets->child[0];
-    if (targets->count == 1 && node->late && pb_root_symbol(first)->is_total) {
-        emit_gain(c, node, first, pb_compile_value(c, node->child[0]->child[0]));
+    if (targets->count == 1 && node->late && pb_root_symbol(first)->is_accumulator) {
+        emit_increment(c, node, first, pb_compile_value(c, node->child[0]->child[0]));
         return;
     }
-    if (targets->count == 1 && compile_extension(c, node, node->child[0]->child[0], first))
+    if (targets->count == 1 && compile_resizing(c, node, node->child[0]->child[0], first))
         return;
     size_t values = c->stack.count, indices = values + targets->count;
     push_values(c, node);
@@ -164,7 +184,7 @@ void pb_compile_assignment(pb_compiler *c, const pb_node *node)
 static pb_register load_target(pb_compiler *c, const pb_node *target, pb_instruction access)
 {
     access.operation = PB_OP_INDEX;
-    access.x = pb_variable(c, access.y ? target->child[0] : target);
+    access.x = pb_variable(c, pb_index_count(target) ? target->child[0] : target);
     return access.y ? pb_emit_value(c, target, access, PB_NUMBER) : access.x;
 }
 
@@ -191,10 +211,10 @@ void pb_compile_update(pb_compiler *c, const pb_node *node)
         pb_script_report(c->ctx, PB_BAD_MODEL, c->script, target->span,
                          "%.*s is an array, and arithmetic needs a number%s",
                          PB_SPELLING(c->script, target->span), adds ? "; concat joins arrays" : "");
-    } else if (symbol->is_total && node->late) {
+    } else if (symbol->is_accumulator && node->late) {
         pb_register amount = compile_amount(c, target, value);
-        emit_gain(c, target, target,
-                  adds ? amount : pb_emit_number(c, node, PB_OP_NEGATE, amount, 0));
+        emit_increment(c, target, target,
+                       adds ? amount : pb_emit_number(c, node, PB_OP_NEGATE, amount, 0));
     } else if ((adds || subtracts) && pb_is_uniform(value) && !target->effects) {
         compile_shift(c, node, adds ? PB_UNIFORM_ADDED : PB_UNIFORM_SUBTRACTED);
     } else {

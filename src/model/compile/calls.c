@@ -5,6 +5,8 @@ enum { LONGEST_INLINED = 400 }; /* nodes */
 
 static pb_register compile_operation(pb_compiler *c, const pb_node *call)
 {
+    if (call->builtin->detail == PB_OP_HYPERGEOMETRIC)
+        return pb_compile_hypergeometric(c, call);
     if (call->count > 2)
         return pb_compile_fold(c, call);
     pb_register x = pb_compile_operand(c, call, call->child[0]);
@@ -35,6 +37,44 @@ static pb_register compile_concat(pb_compiler *c, const pb_node *call)
     return pb_emit_value(c, call, concat, dimensions.count ? dimensions : PB_ANY_LIST);
 }
 
+static pb_register compile_algebra(pb_compiler *c, const pb_node *call)
+{
+    pb_instruction in = {.operation = (pb_operation)call->builtin->detail};
+    in.x = pb_compile_operand(c, call, call->child[0]);
+    in.y = pb_compile_value(c, call->child[1]);
+    pb_dimensions left = pb_dimensions_of(c, in.x), right = pb_dimensions_of(c, in.y);
+    int count = in.operation == PB_OP_CONVOLVE       ? 1
+                : in.operation == PB_OP_MATRIX_POWER ? 2
+                : left.exact && right.exact          ? left.count + right.count - 2
+                                                     : 0;
+    return pb_emit_value(c, call, in, count > 0 ? pb_deeper(PB_NUMBER, count) : PB_ANY_LIST);
+}
+
+/* The vertices are a range, or a count that stands for 1..n. */
+static pb_register compile_graph(pb_compiler *c, const pb_node *call, pb_operation operation)
+{
+    const pb_node *vertices = call->count == 3 ? call->child[0] : NULL;
+    size_t depth = c->stack.count;
+    if (vertices) {
+        bool is_range = vertices->kind == PB_NODE_RANGE && !vertices->child[2];
+        pb_push_operand(c, is_range ? pb_compile_operand(c, call, vertices->child[0])
+                                    : pb_integer(c, 1));
+        pb_push_operand(c, pb_compile_operand(c, call, is_range ? vertices->child[1] : vertices));
+    }
+    pb_instruction in = {.operation = operation, .detail = call->builtin->detail};
+    in.x = pb_compile_operand(c, call, call->child[call->count - 2]);
+    in.y = pb_compile_value(c, pb_last_child(call));
+    in.list = pb_pop_list(c, depth);
+    return pb_emit_value(c, call, in, pb_deeper(PB_NUMBER, operation == PB_OP_NEIGHBOURS ? 2 : 0));
+}
+
+static pb_register compile_sum_over_cases(pb_compiler *c, const pb_node *call)
+{
+    pb_instruction sum = {.operation = PB_OP_SUM_OVER_CASES, .detail = call->detail};
+    sum.x = pb_compile_value(c, call->child[0]);
+    return pb_emit_value(c, call, sum, PB_NUMBER);
+}
+
 static pb_register compile_builtin(pb_compiler *c, const pb_node *call)
 {
     switch (call->builtin->kind) {
@@ -48,6 +88,14 @@ static pb_register compile_builtin(pb_compiler *c, const pb_node *call)
         return compile_reordering(c, call, PB_OP_REVERSE);
     case PB_BUILTIN_CONCAT:
         return compile_concat(c, call);
+    case PB_BUILTIN_ALGEBRA:
+        return compile_algebra(c, call);
+    case PB_BUILTIN_GRAPH_TEST:
+        return compile_graph(c, call, PB_OP_TEST_GRAPH);
+    case PB_BUILTIN_NEIGHBOURS:
+        return compile_graph(c, call, PB_OP_NEIGHBOURS);
+    case PB_BUILTIN_SUM_OVER_CASES:
+        return compile_sum_over_cases(c, call);
     case PB_BUILTIN_PICK:
         return pb_compile_pick(c, call);
     case PB_BUILTIN_SHUFFLED:
@@ -57,6 +105,8 @@ static pb_register compile_builtin(pb_compiler *c, const pb_node *call)
         return pb_compile_decision(c, call);
     case PB_BUILTIN_QUERY:
         return pb_compile_query(c, call, PB_ASK_STATISTIC);
+    case PB_BUILTIN_QUANTILE:
+        return pb_compile_quantile(c, call);
     case PB_BUILTIN_SUPPORT:
         return pb_compile_query(c, call, PB_ASK_SUPPORT);
     }
@@ -82,13 +132,36 @@ void pb_compile_return(pb_compiler *c, const pb_node *node)
     pb_emit_goto(c, node, &frame->exit);
 }
 
-/* A parameter that the function leaves alone is the argument's own register. */
-static void bind_parameters(pb_compiler *c, const pb_node *call)
+static pb_register function_number(pb_compiler *c, const pb_function *function)
+{
+    return pb_integer(c, function - c->program->tree.functions);
+}
+
+void pb_emit_forgetting(pb_compiler *c, const pb_node *node, const pb_symbol *variable)
+{
+    const pb_tree *tree = &c->program->tree;
+    for (size_t f = 0; (!variable || variable->is_read_by_memo) && f < tree->function_count; f++) {
+        const pb_function *function = &tree->functions[f];
+        bool reads = !variable;
+        if (!function->definition->detail)
+            continue;
+        for (size_t i = 0; i < function->globals.count; i++)
+            reads |= function->globals.items[i] == variable;
+        if (reads)
+            pb_emit(c, node,
+                    (pb_instruction){.operation = PB_OP_FORGET, .y = function_number(c, function)});
+    }
+}
+
+/* A parameter that the function leaves alone is the argument's own register. A memoised call has
+ * its arguments in `key` already. */
+static void bind_parameters(pb_compiler *c, const pb_node *call, pb_list key)
 {
     const pb_node *definition = call->function->definition;
     size_t depth = c->stack.count;
     for (size_t i = 0; i < call->count; i++) {
-        pb_register argument = pb_compile_value(c, call->child[i]);
+        pb_register argument =
+            key ? pb_list_items(c->program, key)[i] : pb_compile_value(c, call->child[i]);
         pb_push_operand(c, definition->child[i]->symbol->assigned
                                ? pb_copy(c, call->child[i], argument)
                                : pb_hold(c, call, call->child[i], argument));
@@ -102,10 +175,10 @@ static void bind_parameters(pb_compiler *c, const pb_node *call)
     c->stack.count = depth;
 }
 
-static pb_register write_out(pb_compiler *c, const pb_node *call, bool needs_value)
+static pb_register write_out(pb_compiler *c, const pb_node *call, pb_list key, bool needs_value)
 {
     const pb_node *body = pb_last_child(call->function->definition);
-    bind_parameters(c, call);
+    bind_parameters(c, call, key);
     pb_frame frame = {.result = pb_new_register(c, call, PB_ANY_VALUE)}, *outer = c->frame;
     c->frame = &frame;
     const pb_node *last = body->count ? pb_last_child(body) : NULL;
@@ -128,7 +201,7 @@ static pb_register write_out(pb_compiler *c, const pb_node *call, bool needs_val
     return frame.result;
 }
 
-static pb_register call_routine(pb_compiler *c, const pb_node *call, bool needs_value)
+static pb_register call_routine(pb_compiler *c, const pb_node *call, pb_list key)
 {
     pb_function *function = call->function;
     if (!function->routine &&
@@ -136,7 +209,8 @@ static pb_register call_routine(pb_compiler *c, const pb_node *call, bool needs_
         function->routine = c->program->routines.count;
     size_t depth = c->stack.count;
     for (size_t i = 0; i < call->count; i++)
-        pb_push_operand(c, pb_compile_operand(c, call, call->child[i]));
+        pb_push_operand(c, key ? pb_list_items(c->program, key)[i]
+                               : pb_compile_operand(c, call, call->child[i]));
     for (size_t i = 0; i < function->globals.count; i++) {
         /* Its own queries are the only way in which such a function may use varying variables. */
         if (!(function->effects & PB_QUERIES))
@@ -146,9 +220,32 @@ static pb_register call_routine(pb_compiler *c, const pb_node *call, bool needs_
     pb_instruction instruction = {.operation = PB_OP_CALL,
                                   .detail = (int32_t)function->routine - 1,
                                   .list = pb_pop_list(c, depth)};
-    pb_register result = pb_emit_value(c, call, instruction, PB_ANY_VALUE);
-    if (needs_value)
-        pb_emit_check(c, call, PB_CHECK_RETURNED, result, 0);
+    return pb_emit_value(c, call, instruction, PB_ANY_VALUE);
+}
+
+/* The call is compiled as it would be without `memo`, between a look into a table and an entry in
+ * it. Each copy that is written out has its own table, since it may keep other numbers exact. */
+static pb_register compile_memoised(pb_compiler *c, const pb_node *call, bool is_routine,
+                                    bool needs_value)
+{
+    pb_function *function = call->function;
+    if (is_routine && !function->table)
+        function->table = ++c->tables;
+    pb_instruction in = {.operation = PB_OP_RECALL, .list = pb_compile_operands(c, call, 0)};
+    pb_register result = in.out = pb_new_register(c, call, PB_ANY_VALUE);
+    in.detail = (int32_t)(is_routine ? function->table - 1 : c->tables++);
+    in.y = function_number(c, function);
+    pb_label found = {0};
+    pb_emit_jump(c, call, &found, in);
+    pb_register made =
+        is_routine ? call_routine(c, call, in.list) : write_out(c, call, in.list, needs_value);
+    pb_emit_move(c, call, result, made);
+    pb_set_dimensions(c, result, pb_dimensions_of(c, made));
+    in.operation = PB_OP_REMEMBER;
+    in.x = result;
+    in.out = 0;
+    pb_emit(c, call, in);
+    pb_bind(c, &found);
     return result;
 }
 
@@ -158,9 +255,18 @@ pb_register pb_compile_call(pb_compiler *c, const pb_node *call, bool needs_valu
         return compile_builtin(c, call);
     const pb_function *function = call->function;
     bool only_calculates = !function->effects && c->mode != PB_IN_OUTPUT;
-    if (function->recursive || (only_calculates && function->size > LONGEST_INLINED))
-        return call_routine(c, call, needs_value);
-    return write_out(c, call, needs_value);
+    bool is_routine = function->recursive || (only_calculates && function->size > LONGEST_INLINED);
+    if (is_routine && c->in_line && function->effects & PB_READS_INPUT)
+        pb_script_report(c->ctx, PB_BAD_MODEL, c->script, call->span,
+                         "%.*s is recursive, so in a `line` it cannot use `read` or `require`",
+                         PB_SPELLING(c->script, call->name));
+    pb_register result = function->definition->detail
+                             ? compile_memoised(c, call, is_routine, needs_value)
+                         : is_routine ? call_routine(c, call, 0)
+                                      : write_out(c, call, 0, needs_value);
+    if (is_routine && needs_value)
+        pb_emit_check(c, call, PB_CHECK_RETURNED, result, 0);
+    return result;
 }
 
 /* Compiling one routine may ask for more. */

@@ -2,8 +2,8 @@
 #ifndef PB_MODEL_COMPILER_H
 #define PB_MODEL_COMPILER_H
 
+#include "model/analysis/analysis.h"
 #include "model/check/check.h"
-#include "model/compile/program.h"
 
 /* The jumps to a label that is not yet bound, chained through their `jump` fields, plus 1. */
 typedef struct {
@@ -40,12 +40,14 @@ typedef struct {
     pb_frame *frame;
     pb_compile_mode mode;
     bool literal_may_start_line; /* of the input */
+    bool in_line;                /* a `read` ends none */
     PB_VECTOR(pb_register) query_reads;
+    size_t tables; /* of memoised functions, so far */
     pb_context *ctx;
 } pb_compiler;
 
-static const pb_dimensions PB_NUMBER = {0, true}, PB_ANY_LIST = {1, false},
-                           PB_ANY_VALUE = {0, false};
+static const pb_dimensions PB_NUMBER = {.exact = true}, PB_ANY_LIST = {.count = 1},
+                           PB_ANY_VALUE = {0};
 
 /* emit.c */
 uint32_t pb_here(const pb_compiler *c);
@@ -57,6 +59,8 @@ void pb_emit_check(pb_compiler *c, const pb_node *node, pb_check check, pb_regis
                    pb_register y);
 pb_register pb_new_register(pb_compiler *c, const pb_node *node, pb_dimensions dimensions);
 pb_register pb_constant(pb_compiler *c, pb_value value);
+pb_register pb_constant_of_kind(pb_compiler *c, pb_value value, pb_kind kind);
+pb_kind pb_constant_kind(const pb_compiler *c, pb_register reg);
 pb_register pb_integer(pb_compiler *c, int64_t number);
 pb_value pb_constant_in(const pb_compiler *c, pb_register reg);
 pb_dimensions pb_dimensions_of(const pb_compiler *c, pb_register reg);
@@ -112,6 +116,9 @@ void pb_begin_each(pb_compiler *c, pb_loop *loop, const pb_node *node, const pb_
 void pb_end_loop(pb_compiler *c, pb_loop *loop);
 void pb_name_register(pb_compiler *c, const pb_node *binding, pb_register reg);
 
+/* Gives the variables of an EACH their values for this turn. */
+void pb_name_item(pb_compiler *c, const pb_node *each, pb_register item);
+
 /* Emits a generator's loops and conditions around what `body` emits for its value. */
 typedef void pb_body_fn(pb_compiler *c, const pb_node *value, void *data);
 void pb_compile_generator(pb_compiler *c, const pb_node *generator, pb_body_fn *body, void *data);
@@ -126,8 +133,13 @@ pb_register pb_compile_call(pb_compiler *c, const pb_node *call, bool needs_valu
 void pb_compile_return(pb_compiler *c, const pb_node *node);
 void pb_compile_routines(pb_compiler *c);
 
+/* Follows a write to the variable, or with NULL to any: the memoised functions that read it forget
+ * their results. */
+void pb_emit_forgetting(pb_compiler *c, const pb_node *node, const pb_symbol *variable);
+
 /* draws.c */
 pb_register pb_compile_pick(pb_compiler *c, const pb_node *call);
+pb_register pb_compile_hypergeometric(pb_compiler *c, const pb_node *call);
 pb_register pb_compile_sample(pb_compiler *c, const pb_node *call);
 pb_register pb_compile_decision(pb_compiler *c, const pb_node *call);
 bool pb_is_uniform(const pb_node *node);
@@ -149,16 +161,22 @@ void pb_compile_assignment(pb_compiler *c, const pb_node *node);
 void pb_compile_update(pb_compiler *c, const pb_node *node);
 pb_register pb_declare(pb_compiler *c, const pb_node *binding, pb_dimensions dimensions);
 
+/* Pushes the items of a list, which must have `count` of them. */
+void pb_push_unpacked(pb_compiler *c, const pb_node *node, pb_register list, size_t count);
+
 /* Writes `value` to the variable `name`, at the indices in `store` if it has any. */
 void pb_emit_store(pb_compiler *c, const pb_node *target, const pb_symbol *symbol,
                    pb_instruction store, pb_register value);
 
 /* statements.c, reads.c, queries.c */
 void pb_compile_statement(pb_compiler *c, const pb_node *node);
-void pb_compile_read(pb_compiler *c, const pb_node *read);
+
+/* Of a READ, a READ_FOR or a LINE. */
+void pb_compile_read(pb_compiler *c, const pb_node *node);
 void pb_compile_case_count(pb_compiler *c, const pb_node *bounds);
 bool pb_some_read_starts_with_literal(const pb_node *node);
 pb_register pb_compile_query(pb_compiler *c, const pb_node *node, pb_ask_kind kind);
+pb_register pb_compile_quantile(pb_compiler *c, const pb_node *call);
 
 /* Notes that code in a query reads the variable, or refuses it in the output outside of one. */
 void pb_note_read(pb_compiler *c, const pb_node *use, const pb_symbol *symbol);

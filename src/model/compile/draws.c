@@ -24,6 +24,15 @@ pb_register pb_emit_shifted(pb_compiler *c, const pb_node *call, pb_instruction 
     return pb_emit_value(c, call, uniform, PB_NUMBER);
 }
 
+pb_register pb_compile_hypergeometric(pb_compiler *c, const pb_node *call)
+{
+    pb_instruction draw = {.operation = PB_OP_HYPERGEOMETRIC};
+    draw.x = pb_compile_operand(c, call, call->child[0]);
+    draw.y = pb_compile_operand(c, call, call->child[1]);
+    draw.list = pb_compile_operands(c, call, 2);
+    return pb_emit_value(c, call, draw, PB_NUMBER);
+}
+
 static pb_register emit_selection(pb_compiler *c, const pb_node *call, pb_instruction selection)
 {
     return pb_emit_value(c, call, selection, pb_deeper(pb_dimensions_of(c, selection.x), -1));

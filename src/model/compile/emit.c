@@ -58,11 +58,23 @@ pb_register pb_new_register(pb_compiler *c, const pb_node *node, pb_dimensions d
     return (pb_register)c->program->registers.count - 1;
 }
 
-pb_register pb_constant(pb_compiler *c, pb_value value)
+pb_register pb_constant_of_kind(pb_compiler *c, pb_value value, pb_kind kind)
 {
-    if (pb_failed(c->ctx) || !PB_PUSH(c->program->constants, value, c->ctx))
+    if (pb_failed(c->ctx) || !PB_PUSH(c->program->constant_kinds, kind, c->ctx) ||
+        !PB_PUSH(c->program->constants, value, c->ctx))
         return 0;
     return -(pb_register)c->program->constants.count;
+}
+
+pb_register pb_constant(pb_compiler *c, pb_value value)
+{
+    bool is_fraction = pb_is_plain_number(value) && !pb_is_integer(value);
+    return pb_constant_of_kind(c, value, is_fraction ? PB_KIND_FRACTION : PB_KIND_INTEGER);
+}
+
+pb_kind pb_constant_kind(const pb_compiler *c, pb_register reg)
+{
+    return reg < 0 ? c->program->constant_kinds.items[-reg - 1] : PB_KIND_INTEGER;
 }
 
 pb_register pb_integer(pb_compiler *c, int64_t number)
@@ -77,13 +89,14 @@ pb_value pb_constant_in(const pb_compiler *c, pb_register reg)
 
 pb_dimensions pb_deeper(pb_dimensions dimensions, int levels)
 {
-    int count = dimensions.count + levels;
-    return count < 0 ? PB_ANY_VALUE : (pb_dimensions){count, dimensions.exact};
+    dimensions.count += levels;
+    return dimensions.count < 0 ? PB_ANY_VALUE : dimensions;
 }
 
 pb_dimensions pb_either(pb_dimensions a, pb_dimensions b)
 {
-    return (pb_dimensions){PB_MIN(a.count, b.count), a.exact && b.exact && a.count == b.count};
+    bool agree = a.count == b.count && (a.exact || a.likely) && (b.exact || b.likely);
+    return (pb_dimensions){PB_MIN(a.count, b.count), agree && a.exact && b.exact, agree};
 }
 
 static pb_dimensions dimensions_of_value(pb_value value)
@@ -138,31 +151,44 @@ pb_register pb_emit_value(pb_compiler *c, const pb_node *node, pb_instruction in
     return instruction.out;
 }
 
-static bool is_word_number(pb_value value)
-{
-    return pb_is_small(value) || pb_is_ratio(value);
-}
-
 /* Arithmetic on short constants with a short result. A fault is left for the run to meet. */
 static pb_value fold(const pb_compiler *c, pb_operation operation, pb_value x, pb_value y)
 {
-    bool binary = operation >= PB_OP_ADD && operation <= PB_OP_POWER && is_word_number(y);
-    if (!is_word_number(x) || !(binary || operation == PB_OP_NEGATE) ||
+    bool binary = operation >= PB_OP_ADD && operation <= PB_OP_POWER && pb_is_short(y);
+    if (!pb_is_short(x) || !(binary || operation == PB_OP_NEGATE) ||
         (operation == PB_OP_POWER && (y < 0 || y > pb_small(LARGEST_FOLDED_EXPONENT))))
         return PB_UNSET;
     pb_calculator calculator = {.heap.ctx = c->ctx};
     pb_value result;
-    bool folded = pb_calculate(&result, &calculator, operation, x, y) && is_word_number(result);
+    bool folded =
+        pb_calculate_exactly(&result, &calculator, operation, x, y) && pb_is_short(result);
     pb_heap_clear(&calculator.heap);
     return folded ? result : PB_UNSET;
+}
+
+/* Whether floats may give something else than the rounded result of the exact operation. */
+static bool rounds_twice(pb_operation operation, pb_value x, pb_value y)
+{
+    const pb_value longest = pb_small(1 << 24);
+    if (operation == PB_OP_DIVIDE && pb_is_small(x | y))
+        return x > longest || x < -longest || y > longest || y < -longest;
+    return operation != PB_OP_NEGATE && !pb_is_small(x | y);
 }
 
 pb_register pb_emit_number(pb_compiler *c, const pb_node *node, pb_operation operation,
                            pb_register x, pb_register y)
 {
-    pb_value folded = fold(c, operation, pb_constant_in(c, x), pb_constant_in(c, y));
+    pb_value left = pb_constant_in(c, x), right = pb_constant_in(c, y);
+    bool may_be_rounded = c->program->is_as_written && (c->mode == PB_IN_OUTPUT || !node->late);
+    pb_value folded = may_be_rounded && rounds_twice(operation, left, right)
+                          ? PB_UNSET
+                          : fold(c, operation, left, right);
+    bool is_fraction =
+        operation == PB_OP_DIVIDE ||
+        (operation == PB_OP_POWER && pb_may_be_negative(node->child[1])) ||
+        (operation != PB_OP_FLOOR_DIVIDE && (pb_constant_kind(c, x) || pb_constant_kind(c, y)));
     if (folded != PB_UNSET)
-        return pb_constant(c, folded);
+        return pb_constant_of_kind(c, folded, is_fraction ? PB_KIND_FRACTION : PB_KIND_INTEGER);
     return pb_emit_value(c, node, (pb_instruction){.operation = operation, .x = x, .y = y},
                          PB_NUMBER);
 }

@@ -64,10 +64,10 @@ static pb_register compile_name(pb_compiler *c, const pb_node *name)
     return pb_variable(c, name);
 }
 
-static pb_register constant_list(pb_compiler *c, pb_object *list)
+static pb_register constant_list(pb_compiler *c, pb_object *list, pb_kind kind)
 {
     pb_freeze(pb_object_value(list));
-    return pb_constant(c, pb_object_value(list));
+    return pb_constant_of_kind(c, pb_object_value(list), kind);
 }
 
 pb_register pb_compile_list(pb_compiler *c, const pb_node *node)
@@ -86,9 +86,12 @@ pb_register pb_compile_list(pb_compiler *c, const pb_node *node)
         return pb_emit_value(c, node, (pb_instruction){.operation = PB_OP_LIST, .list = list},
                              pb_deeper(dimensions, 1));
     pb_object *array = pb_new_object(&c->program->tree.constants, PB_OBJECT_ARRAY, count);
-    for (size_t i = 0; array && i < count; i++)
+    pb_kind kind = PB_KIND_INTEGER;
+    for (size_t i = 0; array && i < count; i++) {
         pb_append_item(array, pb_constant_in(c, items[i]));
-    return array ? constant_list(c, array) : 0;
+        kind = pb_kind_with_item(&c->program->kinds, kind, i, pb_constant_kind(c, items[i]));
+    }
+    return array ? constant_list(c, array, kind) : 0;
 }
 
 static pb_register compile_range_list(pb_compiler *c, const pb_node *range)
@@ -107,7 +110,7 @@ static pb_register compile_range_list(pb_compiler *c, const pb_node *range)
     pb_object *array = pb_new_object(&c->program->tree.constants, PB_OBJECT_ARRAY, count);
     for (size_t i = 0; array && i < count; i++)
         pb_append_item(array, first + pb_small((int64_t)i));
-    return array ? constant_list(c, array) : 0;
+    return array ? constant_list(c, array, PB_KIND_INTEGER) : 0;
 }
 
 static pb_register compile_index(pb_compiler *c, const pb_node *node)
@@ -176,20 +179,33 @@ static pb_register compile_truth(pb_compiler *c, const pb_node *node)
     return result;
 }
 
+static pb_register compile_field(pb_compiler *c, const pb_node *node)
+{
+    size_t depth = c->stack.count;
+    pb_push_operand(c, pb_compile_operand(c, node, node->child[0]));
+    pb_instruction field = {.operation = PB_OP_TEXT, .list = pb_pop_list(c, depth)};
+    field.x = pb_compile_value(c, node->child[1]);
+    field.y = pb_integer(c, node->detail);
+    return pb_emit_value(c, node, field, PB_NUMBER);
+}
+
 pb_register pb_compile_value(pb_compiler *c, const pb_node *node)
 {
     if (pb_failed(c->ctx))
         return 0;
-    if (node->self_term && pb_root_symbol(node)->is_total)
+    if (node->self_term && pb_root_symbol(node)->is_accumulator)
         return pb_integer(c, 0);
     switch (node->kind) {
     case PB_NODE_CONSTANT:
-        return pb_constant(c, node->constant);
+        return node->detail ? pb_constant_of_kind(c, node->constant, PB_KIND_FRACTION)
+                            : pb_constant(c, node->constant);
     case PB_NODE_TEXT:
         return pb_emit_value(
             c, node,
             (pb_instruction){.operation = PB_OP_TEXT, .list = pb_compile_operands(c, node, 0)},
             PB_NUMBER);
+    case PB_NODE_FIELD:
+        return compile_field(c, node);
     case PB_NODE_NAME:
         return compile_name(c, node);
     case PB_NODE_LIST:

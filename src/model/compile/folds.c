@@ -16,6 +16,19 @@ static void update(pb_compiler *c, const folding *f, pb_operation operation, pb_
             (pb_instruction){.operation = operation, .out = f->result, .x = f->result, .y = item});
 }
 
+static bool is_extreme(pb_operation operation)
+{
+    return operation == PB_OP_MINIMUM || operation == PB_OP_MAXIMUM;
+}
+
+/* A number can be compared with nothing but a number. */
+static pb_dimensions dimensions_of_extreme(pb_dimensions a, pb_dimensions b)
+{
+    pb_dimensions either = pb_either(a, b);
+    either.likely |= !either.count;
+    return (a.exact && !a.count) || (b.exact && !b.count) ? PB_NUMBER : either;
+}
+
 static void fold_value(pb_compiler *c, const pb_node *value, void *data)
 {
     folding *f = data;
@@ -32,6 +45,9 @@ static void fold_value(pb_compiler *c, const pb_node *value, void *data)
     } else {
         pb_register item = pb_compile_value(c, value);
         update(c, f, f->operation, f->kind == PB_FOLD_LENGTH ? pb_integer(c, 1) : item);
+        pb_dimensions items = pb_dimensions_of(c, item);
+        if (is_extreme(f->operation))
+            pb_set_dimensions(c, f->result, dimensions_of_extreme(items, items));
     }
 }
 
@@ -45,7 +61,7 @@ static pb_operation operation_of(pb_fold kind)
 
 static pb_register fold_generator(pb_compiler *c, const pb_node *call, pb_fold kind)
 {
-    bool extreme = kind == PB_FOLD_MIN || kind == PB_FOLD_MAX;
+    bool extreme = is_extreme(operation_of(kind));
     folding f = {.node = call, .kind = kind, .operation = operation_of(kind)};
     f.result = pb_new_register(c, call, PB_NUMBER);
     if (kind == PB_FOLD_ANY || kind == PB_FOLD_ALL) {
@@ -86,8 +102,14 @@ static pb_register compile_length(pb_compiler *c, const pb_node *call)
 static pb_register fold_arguments(pb_compiler *c, const pb_node *call, pb_operation operation)
 {
     pb_register result = pb_compile_operand(c, call, call->child[0]);
-    for (size_t i = 1; i < call->count; i++)
-        result = pb_emit_number(c, call, operation, result, pb_compile_value(c, call->child[i]));
+    for (size_t i = 1; i < call->count; i++) {
+        pb_register next = pb_compile_value(c, call->child[i]);
+        pb_dimensions dimensions =
+            dimensions_of_extreme(pb_dimensions_of(c, result), pb_dimensions_of(c, next));
+        result = pb_emit_number(c, call, operation, result, next);
+        if (is_extreme(operation))
+            pb_set_dimensions(c, result, dimensions);
+    }
     return result;
 }
 
@@ -107,7 +129,9 @@ pb_register pb_compile_fold(pb_compiler *c, const pb_node *call)
         return compile_length(c, call);
     pb_instruction fold = {.operation = PB_OP_FOLD, .detail = kind};
     fold.x = pb_compile_unordered(c, sequence);
-    return pb_emit_value(c, call, fold, PB_NUMBER);
+    pb_dimensions items = pb_deeper(pb_dimensions_of(c, fold.x), -1);
+    bool extreme = is_extreme(operation_of(kind));
+    return pb_emit_value(c, call, fold, extreme ? dimensions_of_extreme(items, items) : PB_NUMBER);
 }
 
 static void collect_value(pb_compiler *c, const pb_node *value, void *data)

@@ -86,6 +86,20 @@ void pb_name_register(pb_compiler *c, const pb_node *binding, pb_register reg)
     }
 }
 
+void pb_name_item(pb_compiler *c, const pb_node *each, pb_register item)
+{
+    const pb_node *names = each->child[1];
+    if (names->kind != PB_NODE_LIST) {
+        pb_name_register(c, names, item);
+        return;
+    }
+    size_t depth = c->stack.count;
+    pb_push_unpacked(c, names, item, names->count);
+    for (size_t i = 0; i < names->count && !pb_failed(c->ctx); i++)
+        pb_name_register(c, names->child[i], c->stack.items[depth + i]);
+    c->stack.count = depth;
+}
+
 /* `skip` leads to the next turn of the loop around the clause. */
 static void compile_clauses(pb_compiler *c, const pb_node *generator, size_t first, pb_label *skip,
                             pb_body_fn *body, void *data)
@@ -96,7 +110,7 @@ static void compile_clauses(pb_compiler *c, const pb_node *generator, size_t fir
     } else if (clause->kind == PB_NODE_EACH) {
         pb_loop loop;
         pb_begin_each(c, &loop, generator, clause->child[0]);
-        pb_name_register(c, clause->child[1], loop.item);
+        pb_name_item(c, clause, loop.item);
         compile_clauses(c, generator, first + 1, &loop.next, body, data);
         pb_end_loop(c, &loop);
     } else {

@@ -1,5 +1,6 @@
 /* `read` becomes loops around instructions that each take one number, word or literal. */
 #include "model/compile/compiler.h"
+#include "model/limits.h"
 
 typedef struct {
     const pb_node *node; /* the READ_ITEM */
@@ -113,7 +114,25 @@ static void shape_if_empty(pb_compiler *c, const reading *r, pb_register first, 
 
 static void end_line(pb_compiler *c, const pb_node *node)
 {
-    pb_emit(c, node, (pb_instruction){.operation = PB_OP_READ_LINE_END});
+    if (!c->in_line)
+        pb_emit(c, node, (pb_instruction){.operation = PB_OP_READ_LINE_END});
+}
+
+static pb_register count_of(pb_compiler *c, const pb_node *range, pb_register first,
+                            pb_register last)
+{
+    pb_instruction length = {.operation = PB_OP_RANGE_LENGTH,
+                             .list = list_of(c, first, last, pb_integer(c, 1))};
+    return pb_emit_value(c, range, length, PB_NUMBER);
+}
+
+static void begin_array(pb_compiler *c, const reading *r, pb_register count, size_t ranges_done)
+{
+    pb_emit(c, r->node,
+            (pb_instruction){.operation = PB_OP_READ_ARRAY,
+                             .detail = r->number,
+                             .x = count,
+                             .y = pb_integer(c, (int64_t)ranges_done)});
 }
 
 static void read_subscripts(pb_compiler *c, reading *r, size_t subscript, size_t ranges_done);
@@ -126,16 +145,10 @@ static void read_range(pb_compiler *c, reading *r, size_t subscript, size_t rang
     pb_register last = pb_compile_held(c, r->node, range->child[1]);
     bool innermost = subscript + 2 == r->node->count;
     shape_if_empty(c, r, first, last, !innermost);
-    pb_instruction length = {.operation = PB_OP_RANGE_LENGTH,
-                             .list = list_of(c, first, last, pb_integer(c, 1))};
-    pb_register count = pb_emit_value(c, range, length, PB_NUMBER);
+    pb_register count = count_of(c, range, first, last);
     pb_register word = r->alphabet && innermost ? read_word(c, r, count) : 0;
     if (!word)
-        pb_emit(c, r->node,
-                (pb_instruction){.operation = PB_OP_READ_ARRAY,
-                                 .detail = r->number,
-                                 .x = count,
-                                 .y = pb_integer(c, (int64_t)ranges_done)});
+        begin_array(c, r, count, ranges_done);
     pb_loop loop;
     pb_begin_count(c, &loop, r->node, pb_copy(c, range, first), last);
     if (node->kind == PB_NODE_EACH)
@@ -169,52 +182,163 @@ static void read_subscripts(pb_compiler *c, reading *r, size_t subscript, size_t
     }
 }
 
-/* Returns whether the item ends its own lines, one for each row. */
-static bool compile_item(pb_compiler *c, const pb_node *node, const pb_node *next)
+static reading start_reading(const pb_compiler *c, const pb_node *node, int32_t number)
 {
-    const pb_node *target = node->child[0], *constraint = pb_last_child(node);
+    const pb_node *constraint = pb_last_child(node);
     reading r = {.node = node,
                  .bounds = constraint ? constraint->child[0] : NULL,
                  .alphabet = constraint ? constraint->child[1] : NULL,
-                 .symbol = target->symbol,
+                 .symbol = node->child[0]->symbol,
+                 .number = number,
                  .depth = c->stack.count};
     for (size_t i = 1; i + 1 < node->count; i++)
         r.ranges += pb_subscript_range(node->child[i]) != NULL;
-    r.number = add_item(
-        c,
-        (pb_read_item){.node = node,
-                       .name = target->name,
-                       .places = places_shown(r.bounds),
-                       .ordering = constraint ? (pb_ordering)constraint->detail : PB_ANY_ORDERING,
-                       .text = r.alphabet ? r.alphabet->constant : PB_UNSET,
-                       .may_touch = next ? !is_number_item(next) : c->literal_may_start_line,
-                       .before_literal =
-                           next ? next->kind == PB_NODE_CONSTANT : c->literal_may_start_line});
-    if (target->kind == PB_NODE_BINDING) {
-        int levels = r.ranges ? (int)r.ranges : r.alphabet != NULL;
-        pb_register reg = pb_declare(c, target, pb_deeper(PB_NUMBER, levels));
-        if (r.ranges)
-            pb_emit(c, node, (pb_instruction){.operation = PB_OP_LIST, .out = reg});
-    }
-    read_subscripts(c, &r, 1, 0);
-    return r.ranges > 1;
+    return r;
 }
 
-void pb_compile_read(pb_compiler *c, const pb_node *read)
+static pb_read_item describe_item(const pb_compiler *c, const pb_node *node, const pb_node *next)
+{
+    if (node->kind != PB_NODE_READ_ITEM)
+        return (pb_read_item){.node = node, .text = node->constant};
+    const pb_node *constraint = pb_last_child(node);
+    const pb_node *places = constraint ? constraint->child[2] : NULL;
+    reading r = start_reading(c, node, 0);
+    bool is_double = places && places->kind == PB_NODE_DOUBLE;
+    int shown = is_double ? 0 : places_shown(r.bounds);
+    places = is_double ? NULL : places;
+    return (pb_read_item){
+        .node = node,
+        .name = node->child[0]->name,
+        .places = places ? (int)pb_small_of(places->child[1]->constant) : shown,
+        .fewest_places = places ? (int)pb_small_of(places->child[0]->constant) : shown,
+        .states_places = places != NULL,
+        .is_double = is_double,
+        .ordering = constraint ? (pb_ordering)constraint->detail : PB_ANY_ORDERING,
+        .text = r.alphabet ? r.alphabet->constant : PB_UNSET,
+        .may_touch = next ? !is_number_item(next) : c->literal_may_start_line || c->in_line,
+        .before_literal = next ? next->kind == PB_NODE_CONSTANT : c->literal_may_start_line};
+}
+
+/* Returns the number of the first. */
+static int32_t add_items(pb_compiler *c, const pb_node *read)
+{
+    int32_t first = (int32_t)c->program->items.count;
+    for (size_t i = 0; i < read->count; i++)
+        add_item(c,
+                 describe_item(c, read->child[i], i + 1 < read->count ? read->child[i + 1] : NULL));
+    return first;
+}
+
+/* `loops` are those of a READ_FOR that the item follows. */
+static void declare_target(pb_compiler *c, const reading *r, size_t loops)
+{
+    int levels = (int)loops + (r->ranges ? (int)r->ranges : r->alphabet != NULL);
+    pb_register reg = pb_declare(c, r->node->child[0], pb_deeper(PB_NUMBER, levels));
+    if (loops || r->ranges)
+        pb_emit(c, r->node, (pb_instruction){.operation = PB_OP_LIST, .out = reg});
+}
+
+/* A target with an index is declared already, if need be by the READ_FOR. */
+static bool declares_in_place(const reading *r)
+{
+    return r->node->child[0]->kind == PB_NODE_BINDING && r->ranges + 2 == r->node->count;
+}
+
+/* A last subscript that is a range counts the word's own letters. */
+static void note_word(pb_compiler *c, const reading *r)
+{
+    size_t indices = r->node->count - 2;
+    indices -= indices && pb_subscript_range(r->node->child[indices]);
+    if (r->symbol->reg > 0 && indices < PB_MAX_DIMENSIONS)
+        c->program->registers.items[r->symbol->reg].words |= UINT32_C(1) << indices;
+}
+
+static void read_items(pb_compiler *c, const pb_node *read, int32_t number)
 {
     bool line_ended = false;
-    for (size_t i = 0; i < read->count; i++) {
+    for (size_t i = 0; i < read->count; i++, number++) {
         const pb_node *node = read->child[i];
-        if (node->kind == PB_NODE_READ_ITEM) {
-            line_ended = compile_item(c, node, i + 1 < read->count ? read->child[i + 1] : NULL);
+        if (node->kind != PB_NODE_READ_ITEM) {
+            pb_emit(c, node, (pb_instruction){.operation = PB_OP_READ_LITERAL, .detail = number});
+            line_ended = false;
             continue;
         }
-        int32_t item = add_item(c, (pb_read_item){.node = node, .text = node->constant});
-        pb_emit(c, node, (pb_instruction){.operation = PB_OP_READ_LITERAL, .detail = item});
-        line_ended = false;
+        reading r = start_reading(c, node, number);
+        if (declares_in_place(&r))
+            declare_target(c, &r, 0);
+        if (r.alphabet)
+            note_word(c, &r);
+        read_subscripts(c, &r, 1, 0);
+        line_ended = r.ranges > 1;
     }
     if (!line_ended)
         end_line(c, read);
+}
+
+/* The variables of the loops before `level` are on the stack. */
+static void read_lines(pb_compiler *c, const pb_node *node, int32_t number, size_t level)
+{
+    const pb_node *read = pb_last_child(node), *each = node->child[level];
+    if (each == read) {
+        read_items(c, read, number);
+        return;
+    }
+    const pb_node *range = each->child[0];
+    pb_register first = pb_compile_held(c, node, range->child[0]);
+    pb_register last = pb_compile_held(c, node, range->child[1]);
+    pb_register count = count_of(c, range, first, last);
+    for (size_t i = 0; i < read->count && !pb_failed(c->ctx); i++) {
+        if (!pb_follows_loops(c->script, node, read->child[i]))
+            continue;
+        reading r = start_reading(c, read->child[i], number + (int32_t)i);
+        bool is_column = r.node->count == node->count + 1 && !r.alphabet;
+        r.depth -= level;
+        shape_if_empty(c, &r, first, last, !is_column || node->child[level + 1] != read);
+        if (is_column)
+            begin_array(c, &r, count, level);
+    }
+    pb_loop loop;
+    pb_begin_count(c, &loop, node, pb_copy(c, range, first), last);
+    pb_name_register(c, each->child[1], loop.item);
+    pb_push_operand(c, loop.item);
+    if (pb_failed(c->ctx))
+        return;
+    read_lines(c, node, number, level + 1);
+    c->stack.count--;
+    pb_end_loop(c, &loop);
+}
+
+static void compile_read_for(pb_compiler *c, const pb_node *node)
+{
+    const pb_node *read = pb_last_child(node);
+    for (size_t i = 0; i < read->count; i++) {
+        const pb_node *item = read->child[i];
+        if (pb_follows_loops(c->script, node, item) && item->child[0]->kind == PB_NODE_BINDING) {
+            reading r = start_reading(c, item, 0);
+            declare_target(c, &r, node->count - 1);
+        }
+    }
+    read_lines(c, node, add_items(c, read), 0);
+}
+
+static void compile_line(pb_compiler *c, const pb_node *line)
+{
+    bool was_in_line = c->in_line;
+    c->in_line = true;
+    for (size_t i = 0; i < line->count && !pb_failed(c->ctx); i++)
+        pb_compile_statement(c, line->child[i]);
+    c->in_line = was_in_line;
+    end_line(c, line);
+}
+
+void pb_compile_read(pb_compiler *c, const pb_node *node)
+{
+    if (node->kind == PB_NODE_LINE)
+        compile_line(c, node);
+    else if (node->kind == PB_NODE_READ_FOR)
+        compile_read_for(c, node);
+    else
+        read_items(c, node, add_items(c, node));
 }
 
 void pb_compile_case_count(pb_compiler *c, const pb_node *bounds)

@@ -34,7 +34,7 @@ static void compile_loop(pb_compiler *c, const pb_node *node)
     mark_place(c, node);
     if (node->kind == PB_NODE_FOR) {
         pb_begin_each(c, &loop, node, head->child[0]);
-        pb_name_register(c, head->child[1], loop.item);
+        pb_name_item(c, head, loop.item);
     } else if (node->kind == PB_NODE_REPEAT) {
         pb_begin_repeat(c, &loop, node, pb_compile_value(c, head));
     } else if (head) {
@@ -56,11 +56,24 @@ static void compile_if(pb_compiler *c, const pb_node *node)
     pb_bind(c, &done);
 }
 
-static void compile_guard(pb_compiler *c, const pb_node *node, pb_instruction on_failure)
+static bool demands_graph(const pb_node *claim)
 {
+    return claim->kind == PB_NODE_AND
+               ? demands_graph(claim->child[0]) || demands_graph(claim->child[1])
+               : pb_tests_graph(claim);
+}
+
+/* A test of a graph gets a check of its own, which can then say what is wrong with the graph. */
+static void compile_guard(pb_compiler *c, const pb_node *claim, pb_instruction on_failure)
+{
+    if (claim->kind == PB_NODE_AND && demands_graph(claim)) {
+        compile_guard(c, claim->child[0], on_failure);
+        compile_guard(c, claim->child[1], on_failure);
+        return;
+    }
     pb_label holds = {0};
-    pb_compile_branch(c, node->child[0], true, &holds);
-    pb_emit(c, node->child[0], on_failure);
+    pb_compile_branch(c, claim, true, &holds);
+    pb_emit(c, claim, on_failure);
     pb_bind(c, &holds);
 }
 
@@ -98,15 +111,15 @@ static void compile_simple(pb_compiler *c, const pb_node *node)
         pb_compile_return(c, node);
         break;
     case PB_NODE_ASSERT:
-        compile_guard(c, node,
+        compile_guard(c, node->child[0],
                       (pb_instruction){.operation = PB_OP_CHECK, .detail = PB_CHECK_ASSERTION});
         break;
     case PB_NODE_REQUIRE:
-        compile_guard(c, node,
+        compile_guard(c, node->child[0],
                       (pb_instruction){.operation = PB_OP_CHECK, .detail = PB_CHECK_REQUIREMENT});
         break;
     case PB_NODE_OBSERVE:
-        compile_guard(c, node, (pb_instruction){.operation = PB_OP_DISCARD});
+        compile_guard(c, node->child[0], (pb_instruction){.operation = PB_OP_DISCARD});
         break;
     case PB_NODE_PRINT:
         pb_emit(

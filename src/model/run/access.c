@@ -4,8 +4,8 @@
 #include "model/limits.h"
 #include "model/run/machine.h"
 
-/* A gain is added to one of the last few with the same cell, so that long loops log few. */
-enum { RECENT_GAINS = 4 };
+/* An increment is added to one of the last few with the same cell, so that long loops log few. */
+enum { RECENT_INCREMENTS = 4 };
 
 static size_t index_count(const pb_machine *m, const pb_instruction *in)
 {
@@ -59,6 +59,7 @@ static bool store(pb_machine *m, const pb_instruction *in, pb_value *place, size
     size_t offset;
     if (!array || !pb_find_offset(&offset, m, array, index_at(m, in, level)))
         return false;
+    pb_drop_stale_references(m, array);
     if (array->references != 1)
         m->calc.steps += array->count / 4 + 2;
     array = pb_own_array(&m->calc.heap, place, 0);
@@ -68,24 +69,25 @@ static bool store(pb_machine *m, const pb_instruction *in, pb_value *place, size
     return pb_check_dimension_limit(m, array);
 }
 
-static bool log_gain(pb_machine *m, size_t total, size_t position, pb_value amount)
+static bool log_increment(pb_machine *m, size_t accumulator, size_t position, pb_value amount)
 {
-    size_t cell = position * m->program->tree.total_count + total;
+    size_t cell = position * m->program->tree.accumulator_count + accumulator;
     if (cell > UINT32_MAX)
-        return PB_COMPLAIN_SIZE(&m->calc, "the running totals pass the limit of 2 ** 32 cells");
-    size_t at = m->gains.count;
-    size_t oldest = PB_MAX(m->sealed_gains, at > RECENT_GAINS ? at - RECENT_GAINS : 0);
-    while (at > oldest && m->gains.items[at - 1].cell != cell)
+        return PB_COMPLAIN_SIZE(&m->calc, "the accumulators pass the limit of 2 ** 32 cells");
+    size_t at = m->increments.count;
+    size_t oldest =
+        PB_MAX(m->sealed_increments, at > RECENT_INCREMENTS ? at - RECENT_INCREMENTS : 0);
+    while (at > oldest && m->increments.items[at - 1].cell != cell)
         at--;
     if (at == oldest) {
-        if (!PB_PUSH(m->gains, ((pb_gain){(uint32_t)cell, {0, 1}}), m->calc.heap.ctx))
+        if (!PB_PUSH(m->increments, ((pb_increment){(uint32_t)cell, {0, 1}}), m->calc.heap.ctx))
             return false;
-        at = m->gains.count;
+        at = m->increments.count;
     }
     fmpq_t exact;
     fmpq_init(exact);
     bool ok = pb_exact_number(exact, &m->calc, amount);
-    fmpq *sum = &m->gains.items[at - 1].amount;
+    fmpq *sum = &m->increments.items[at - 1].amount;
     if (fmpq_is_zero(sum))
         fmpq_swap(sum, exact);
     else
@@ -94,32 +96,33 @@ static bool log_gain(pb_machine *m, size_t total, size_t position, pb_value amou
     return ok;
 }
 
-static bool gain(pb_machine *m, const pb_instruction *in)
+static bool increment(pb_machine *m, const pb_instruction *in)
 {
     pb_value amount = m->registers[in->x], element, sum;
     size_t position;
     if (!find_element(&element, &position, m, in, m->registers[in->out]))
         return false;
     if (m->phase == PB_PHASE_PRELUDE)
-        return pb_calculate(&sum, &m->calc, PB_OP_ADD, element, amount) &&
+        return pb_calculate(&sum, &m->calc, PB_OP_ADD, element, amount, PB_DEMAND_EXACT) &&
                store(m, in, &m->registers[in->out], 0, sum);
     if (m->phase == PB_PHASE_OUTPUT && pb_is_array(element)) {
         size_t count = pb_object_of(element)->count;
         m->calc.steps += count;
         for (size_t i = 0; i < count; i++)
-            if (!log_gain(m, (size_t)in->detail, position * count + i, amount))
+            if (!log_increment(m, (size_t)in->detail, position * count + i, amount))
                 return false;
         return true;
     }
     if (!pb_is_plain_number(element))
         return pb_refuse_value(&m->calc, element, "a number");
-    return in->detail == PB_UNSEEN_TOTAL || log_gain(m, (size_t)in->detail, position, amount);
+    return in->detail == PB_UNSEEN_ACCUMULATOR ||
+           log_increment(m, (size_t)in->detail, position, amount);
 }
 
 bool pb_execute_access(pb_machine *m, const pb_instruction *in)
 {
-    if (in->operation == PB_OP_GAIN)
-        return gain(m, in);
+    if (in->operation == PB_OP_INCREMENT)
+        return increment(m, in);
     if (in->operation == PB_OP_STORE)
         return store(m, in, &m->registers[in->out], 0, pb_retain(m->registers[in->x]));
     pb_value element;

@@ -3,6 +3,7 @@
 
 #include "model/limits.h"
 #include "model/run/machine.h"
+#include "number/arithmetic/word_residues.h"
 
 pb_object *pb_array_in(pb_machine *m, pb_value value)
 {
@@ -12,8 +13,13 @@ pb_object *pb_array_in(pb_machine *m, pb_value value)
     return NULL;
 }
 
-static bool check_cells(pb_machine *m, double count)
+bool pb_check_cells(pb_machine *m, double count)
 {
+    if (count > PB_MAX_CELLS && pb_next_instruction(m)->operation == PB_OP_RANGE_LIST)
+        return PB_COMPLAIN_SIZE(&m->calc,
+                                "this range has %.15g items, more than the limit of %d; only "
+                                "`for`, `in` and `len` take a longer one",
+                                count, PB_MAX_CELLS);
     return count <= PB_MAX_CELLS ||
            PB_COMPLAIN_SIZE(&m->calc, "an array of %.15g cells passes the limit of %d", count,
                             PB_MAX_CELLS);
@@ -21,7 +27,7 @@ static bool check_cells(pb_machine *m, double count)
 
 pb_object *pb_new_array(pb_machine *m, double count)
 {
-    if (!check_cells(m, count))
+    if (!pb_check_cells(m, count))
         return NULL;
     m->calc.steps += (uint64_t)count / 2 + 2;
     return pb_new_object(&m->calc.heap, PB_OBJECT_ARRAY, (size_t)count);
@@ -47,10 +53,8 @@ static bool is_set(pb_machine *m, pb_value value)
 
 static bool make_list(pb_machine *m, const pb_instruction *in)
 {
-    /* An empty list is about to be filled. */
-    enum { ROOM_TO_GROW = 16 };
     size_t count = pb_operand_count(m, in);
-    pb_object *list = pb_new_array(m, count ? (double)count : ROOM_TO_GROW);
+    pb_object *list = pb_new_array(m, (double)pb_room_of_list(count));
     if (!list)
         return false;
     if (in->y)
@@ -67,6 +71,10 @@ static bool make_list(pb_machine *m, const pb_instruction *in)
 static bool fill(pb_machine *m, const pb_instruction *in)
 {
     pb_value item = pb_retain(m->registers[in->x]);
+    /* A mixture of words and small integers would make every test of a tag a guess. */
+    if (in->demand == PB_DEMAND_NOTHING && m->calc.heap.scalars == &pb_word_residue_methods &&
+        pb_is_small(item))
+        item = pb_word_value(pb_word_of_integer(pb_small_of(item), m->calc.arithmetic));
     double cells = 1;
     if (!is_set(m, item))
         return false;
@@ -76,7 +84,7 @@ static bool fill(pb_machine *m, const pb_instruction *in)
             !pb_small_integer(&high, &m->calc, pb_operand(m, in, i - 1), "an array's bound"))
             return false;
         double count = high < low ? 0 : (double)(high - low) + 1;
-        pb_object *array = check_cells(m, cells *= count) ? pb_new_array(m, count) : NULL;
+        pb_object *array = pb_check_cells(m, cells *= count) ? pb_new_array(m, count) : NULL;
         if (!array)
             return false;
         array->low = low;
@@ -90,11 +98,12 @@ static bool fill(pb_machine *m, const pb_instruction *in)
 /* Makes `out` the instruction's own copy of `source`, which costs nothing if it already is. */
 static pb_object *take_over(pb_machine *m, pb_register out, pb_value source, size_t extra)
 {
-    pb_set_register(m, out, pb_retain(source));
     const pb_object *shared = pb_object_of(source);
+    pb_drop_stale_references(m, shared);
+    pb_set_register(m, out, pb_retain(source));
     if (shared->references != 1)
         m->calc.steps += shared->count / 4;
-    return check_cells(m, (double)shared->count + (double)extra)
+    return pb_check_cells(m, (double)shared->count + (double)extra)
                ? pb_own_array(&m->calc.heap, &m->registers[out], extra)
                : NULL;
 }
@@ -102,16 +111,18 @@ static pb_object *take_over(pb_machine *m, pb_register out, pb_value source, siz
 static bool concat(pb_machine *m, const pb_instruction *in)
 {
     size_t parts = pb_operand_count(m, in), extra = 0;
-    bool extends = pb_list_items(m->program, in->list)[0] == in->out;
+    pb_register head = pb_list_items(m->program, in->list)[0];
+    bool extends = true;
     for (size_t i = 0; i < parts; i++) {
         const pb_object *part = pb_array_in(m, pb_operand(m, in, i));
         if (!part)
             return false;
-        extends &= i == 0 || pb_list_items(m->program, in->list)[i] != in->out;
+        extends &= i == 0 || pb_list_items(m->program, in->list)[i] != head;
         extra += i ? part->count : 0;
     }
     const pb_object *first = pb_object_of(pb_operand(m, in, 0));
-    pb_object *list = extends ? take_over(m, in->out, pb_object_value(first), extra)
+    extends = extends && (head == in->out || pb_can_take_over(m, head));
+    pb_object *list = extends ? take_over(m, head, pb_object_value(first), extra)
                               : pb_new_array(m, (double)first->count + (double)extra);
     if (!list)
         return false;
@@ -121,7 +132,9 @@ static bool concat(pb_machine *m, const pb_instruction *in)
         const pb_object *part = pb_object_of(pb_operand(m, in, i));
         pb_append_items(list, part, 0, part->count);
     }
-    return extends || pb_finish_array(m, in, list);
+    if (extends)
+        m->registers[head] = PB_UNSET;
+    return pb_finish_array(m, in, list);
 }
 
 static bool reorder(pb_machine *m, const pb_instruction *in)

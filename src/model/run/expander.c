@@ -1,5 +1,8 @@
 #include "model/run/expander.h"
 
+#include "model/run/groups.h"
+#include "model/run/laws.h"
+
 enum {
     /* The most edges that running through places may give a state, in case that was a mistake. */
     MOST_LEAVES = 1024,
@@ -8,6 +11,7 @@ enum {
      * the sums over blocks are worked out once and a range costs a logarithmic number of edges. */
     WIDE_RANGE = 48,
     SMALLEST_BLOCK = 8,
+    MOST_KEPT_TRIALS = 512,
     OUTCOME_STEPS = 12,
     SPEND_INTERVAL = 1 << 20,
 };
@@ -27,13 +31,13 @@ typedef struct {
     fmpz product, denominator;
     uint32_t instruction;
     const pb_register *live;
-    size_t live_count, first_saved, gains;
+    size_t live_count, first_saved, increments;
     bool left; /* the machine has run on since the draw */
 } branching;
 
 static const fmpz ONE = 1;
 
-static bool follow(pb_expander *e, path p);
+static bool follow_from(pb_expander *e, path p, pb_halt halt);
 
 static inline bool keep_count(pb_machine *m)
 {
@@ -49,16 +53,33 @@ PB_ALWAYS_INLINE bool add_packed_edge(pb_expander *e, size_t start, const path *
         e->tracer->found = true;
         return false;
     }
-    pb_passage passage = {p->numerator, p->denominator, m->gains.items, m->gains.count};
+    pb_transition transition = {p->numerator, p->denominator, m->increments.items,
+                                m->increments.count};
     m->calc.steps += OUTCOME_STEPS;
     e->latest_branchings = p->branchings;
-    return pb_draft_add_edge(draft, start, &passage, m->calc.heap.ctx) && keep_count(m);
+    return pb_draft_add_edge(draft, start, &transition, m->calc.heap.ctx) && keep_count(m);
 }
 
 PB_ALWAYS_INLINE bool add_edge(pb_expander *e, uint32_t place, const path *p)
 {
     size_t start = e->draft->keys.count;
     return pb_pack_state(&e->draft->keys, &e->machine, place) && add_packed_edge(e, start, p);
+}
+
+/* Most runs stop at the first place that they come to, and need no path of their own. */
+PB_ALWAYS_INLINE bool follow(pb_expander *e, const path *p)
+{
+    pb_machine *m = &e->machine;
+    pb_halt halt = PB_HALT_REACHED;
+    if (pb_next_instruction(m)->operation == PB_OP_PLACE)
+        m->calc.steps++;
+    else
+        halt = pb_machine_run(m);
+    const pb_instruction *in = pb_next_instruction(m);
+    if (halt == PB_HALT_REACHED && in->operation == PB_OP_PLACE &&
+        !pb_may_skip(&e->origin->windows[in->place], e->origin->state))
+        return add_edge(e, in->place, p);
+    return follow_from(e, *p, halt);
 }
 
 static inline void multiply(fmpz_t product, const fmpz_t a, const fmpz_t b)
@@ -86,7 +107,7 @@ static bool open_branching(branching *f, pb_expander *e, const path *p, size_t c
     f->live = pb_list_items(m->program, live);
     f->live_count = pb_list_count(m->program, live);
     f->first_saved = e->saved.count;
-    f->gains = m->gains.count;
+    f->increments = m->increments.count;
     f->left = false;
     if (!p->branchings)
         e->arms.steady_count = f->live_count;
@@ -110,8 +131,8 @@ PB_ALWAYS_INLINE void return_to(branching *f, pb_expander *e, const fmpz_t weigh
 {
     pb_machine *m = &e->machine;
     multiply(&f->product, f->numerator, weight);
-    if (m->gains.count)
-        pb_drop_gains(m, f->gains);
+    if (m->increments.count)
+        pb_drop_increments(m, f->increments);
     if (!f->left)
         return;
     const pb_value *saved = e->saved.items + f->first_saved;
@@ -128,8 +149,9 @@ __attribute__((cold)) static bool trace(pb_expander *e, pb_value outcome)
     const pb_instruction *in = pb_next_instruction(m);
     bool subtracted = in->detail == PB_UNIFORM_SUBTRACTED;
     pb_value base = e->tracer->base;
-    if (in->list && !pb_calculate(&outcome, &m->calc, PB_OP_SUBTRACT, subtracted ? base : outcome,
-                                  subtracted ? outcome : base))
+    if (in->operation == PB_OP_UNIFORM && in->list &&
+        !pb_calculate(&outcome, &m->calc, PB_OP_SUBTRACT, subtracted ? base : outcome,
+                      subtracted ? outcome : base, PB_DEMAND_EXACT))
         return false;
     return PB_PUSH(e->tracer->draws, ((pb_traced_draw){m->next, pb_show(outcome)}),
                    m->calc.heap.ctx);
@@ -147,7 +169,7 @@ PB_ALWAYS_INLINE bool run_on(branching *f, pb_expander *e, pb_value value)
     if (e->tracer && !trace(e, value))
         return false;
     give_outcome(&e->machine, value);
-    if (!follow(e, f->onward))
+    if (!follow(e, &f->onward))
         return false;
     if (e->tracer)
         e->tracer->draws.count--;
@@ -172,7 +194,7 @@ static inline bool take_arm(branching *f, pb_expander *e, const pb_outcome *outc
         e->machine.calc.steps += OUTCOME_STEPS;
         e->latest_branchings = f->onward.branchings;
         pb_draft_repeat_edge(e->draft, slot->edge,
-                             &(pb_passage){&f->product, &f->denominator, NULL, 0});
+                             &(pb_transition){&f->product, &f->denominator, NULL, 0});
         return true;
     }
     if (!run_on(f, e, outcome->value))
@@ -223,7 +245,7 @@ static bool branch(pb_expander *e, const path *p, const pb_outcomes *outcomes)
         size_t largest = wide ? (size_t)1 << (FLINT_BIT_COUNT(outcomes->count) - 1) : 1;
         ok = ok && take_range(&f, e, outcomes->first, outcomes->count, largest);
     }
-    bool remembers = in->operation == PB_OP_CHANCE && p->branchings && !f.gains && !e->tracer;
+    bool remembers = in->operation == PB_OP_CHANCE && p->branchings && !f.increments && !e->tracer;
     for (size_t i = 0; ok && i < outcomes->listed.count; i++) {
         const pb_outcome *outcome = &outcomes->listed.items[i];
         ok = remembers ? take_arm(&f, e, outcome, after->arms[outcome->value != 0])
@@ -231,6 +253,40 @@ static bool branch(pb_expander *e, const path *p, const pb_outcomes *outcomes)
     }
     close_branching(&f, e);
     return ok;
+}
+
+/* Such a draw is a state of its own, and each outcome an edge of its own. */
+static bool defer(pb_expander *e, const path *p, int64_t first, size_t count)
+{
+    uint32_t place = pb_next_instruction(&e->machine)->place;
+    if (p->branchings || e->passed[0] != place)
+        return add_edge(e, place, p);
+    branching f;
+    bool ok = open_branching(&f, e, p, count, &(fmpz){(slong)count});
+    f.onward.skips = PB_MOST_SKIPS;
+    e->draft->keeps_edges_apart = true;
+    ok = ok && take_range(&f, e, first, count, 1);
+    e->draft->keeps_edges_apart = false;
+    close_branching(&f, e);
+    return ok;
+}
+
+/* States in a row often differ in a number of trials, and its weights are dear. So the first draw
+ * of a transition keeps them by that number. */
+static pb_outcomes *room_for_outcomes(pb_expander *e, const path *p, const pb_instruction *in)
+{
+    pb_value trials = e->machine.registers[in->x];
+    bool keeps = !p->branchings && pb_has_trait(in->operation, PB_HAS_LAW) && pb_is_small(trials) &&
+                 trials >= 0 && trials <= pb_small(MOST_KEPT_TRIALS);
+    return keeps ? &e->kept[pb_small_of(trials) % PB_KEPT_LAWS] : &e->outcomes[p->branchings];
+}
+
+static bool list_outcomes(pb_outcomes *outcomes, pb_machine *m)
+{
+    bool is_grouped = false;
+    return (!m->grouped || pb_next_instruction(m)->operation != PB_OP_UNIFORM ||
+            pb_group_outcomes(&is_grouped, outcomes, m)) &&
+           (is_grouped || pb_find_outcomes(outcomes, m));
 }
 
 /* No place is passed twice, so a transition cannot go round a loop. */
@@ -246,11 +302,10 @@ PB_ALWAYS_INLINE bool skip(pb_expander *e, path *p, uint32_t place)
     return p->may_draw = true;
 }
 
-static bool follow(pb_expander *e, path p)
+static bool follow_from(pb_expander *e, path p, pb_halt halt)
 {
     pb_machine *m = &e->machine;
-    for (;;) {
-        pb_halt halt = pb_machine_run(m);
+    for (;; halt = pb_machine_run(m)) {
         if (halt != PB_HALT_REACHED)
             return halt == PB_HALT_ENDLESS && add_edge(e, PB_PLACE_ENDLESS, &p);
         const pb_instruction *in = pb_next_instruction(m);
@@ -264,17 +319,20 @@ static bool follow(pb_expander *e, path p)
              (pb_is_decision(in->operation) || !(p.may_draw || skip(e, &p, in->place)))))
             return add_edge(e, in->operation == PB_OP_DISCARD ? PB_PLACE_DISCARDED : in->place, &p);
 
-        pb_outcomes *outcomes = &e->outcomes[p.branchings];
-        if (!pb_find_outcomes(outcomes, m))
+        int64_t first;
+        size_t count;
+        if (pb_has_trait(in->operation, PB_HAS_LAW) && pb_is_deferred(&first, &count, m))
+            return defer(e, &p, first, count);
+        pb_outcomes *outcomes = room_for_outcomes(e, &p, in);
+        if (!list_outcomes(outcomes, m))
             return false;
-        if (e->tracer && in->list)
+        if (e->tracer && in->operation == PB_OP_UNIFORM && in->list)
             e->tracer->base = pb_retain(pb_operand(m, in, 0));
         if (outcomes->count > 1)
             return p.branchings && p.leaves * outcomes->count > MOST_LEAVES
                        ? add_edge(e, in->place, &p)
                        : branch(e, &p, outcomes);
-        give_outcome(m, outcomes->is_range ? pb_small(outcomes->first)
-                                           : outcomes->listed.items->value);
+        give_outcome(m, pb_outcome_value(outcomes, 0));
         m->calc.steps += OUTCOME_STEPS;
         if (!keep_count(m))
             return false;
@@ -303,7 +361,7 @@ static bool add_edges(pb_expander *e)
                                                                         : PB_STATE_CHANCE;
     if (e->kind != PB_STATE_CHANCE)
         return true;
-    pb_drop_gains(m, 0);
+    pb_drop_increments(m, 0);
     if (number == PB_PLACE_ENDLESS)
         return add_edge(e, number, &start);
     if (!pb_load_state(&number, m, &at))
@@ -313,10 +371,10 @@ static bool add_edges(pb_expander *e)
     if (place->after_draw)
         return halve_block(e, &start, at);
     m->next += pb_next_instruction(m)->operation == PB_OP_PLACE;
-    return follow(e, start);
+    return follow(e, &start);
 }
 
-static bool expand(pb_draft *draft, uint64_t *steps, void *expander, const pb_departure *origin,
+static bool expand(pb_draft *draft, uint64_t *steps, void *expander, const pb_expansion *origin,
                    pb_context *ctx)
 {
     pb_expander *e = expander;
@@ -338,6 +396,8 @@ static void close_expander(void *expander, pb_context *ctx)
     pb_expander *e = expander;
     for (size_t i = 0; i < PB_COUNT(e->outcomes); i++)
         pb_outcomes_clear(&e->outcomes[i], &e->machine);
+    for (size_t i = 0; i < PB_KEPT_LAWS; i++)
+        pb_outcomes_clear(&e->kept[i], &e->machine);
     pb_free(e->saved.items, ctx);
     pb_machine_clear(&e->machine);
     pb_free(e, ctx);
@@ -346,22 +406,18 @@ static void close_expander(void *expander, pb_context *ctx)
 static void *open_expander(const void *self, pb_context *ctx)
 {
     const pb_machine *prelude = self;
-    const pb_program *program = prelude->program;
     pb_expander *e = PB_NEW(pb_expander, 1, ctx);
     if (!e)
         return NULL;
-    if (!pb_machine_init(&e->machine, program, prelude, PB_PHASE_PROCESS, ctx)) {
+    if (!pb_machine_init_for_states(&e->machine, prelude->program, prelude, ctx)) {
         close_expander(e, ctx);
         return NULL;
     }
-    for (size_t i = 0; i < program->registers.count; i++)
-        if (program->registers.items[i].varies)
-            e->machine.registers[i] = PB_UNSET;
     return e;
 }
 
 pb_process pb_model_process(const pb_machine *prelude, pb_key start)
 {
     return (pb_process){
-        prelude, prelude->program->places.count, start, open_expander, close_expander, expand};
+        prelude, prelude->program->places.count, start, open_expander, close_expander, expand, {0}};
 }

@@ -10,6 +10,8 @@
 /* Places that one transition may run through. */
 enum { PB_MOST_SKIPS = 4 };
 
+enum { PB_KEPT_LAWS = 64 };
+
 typedef struct {
     uint32_t instruction;
     pb_shown value;
@@ -28,12 +30,13 @@ typedef struct {
     pb_machine machine;
     pb_outcomes outcomes[PB_MOST_SKIPS + 1]; /* by the number of branchings before the draw */
     PB_VECTOR(pb_value) saved;               /* the live registers at each of those */
+    pb_outcomes kept[PB_KEPT_LAWS];
     pb_tracer *tracer;
     pb_arm_memory arms;
 
     /* The expansion at hand. */
     pb_draft *draft;
-    const pb_departure *origin;
+    const pb_expansion *origin;
     pb_state_kind kind;
     uint32_t passed[PB_MOST_SKIPS + 1]; /* the origin's place, and those that were run through */
     unsigned latest_branchings;         /* on the way to the draft's latest edge */

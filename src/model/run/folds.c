@@ -36,11 +36,12 @@ static bool combine_all(pb_value *result, pb_machine *m, const pb_object *array,
         pb_value combined;
         if (combine_small(result, operation, array->items[i]))
             continue;
-        if (!pb_calculate(&combined, &m->calc, operation, *result, array->items[i]))
+        if (!pb_calculate(&combined, &m->calc, operation, *result, array->items[i],
+                          pb_next_instruction(m)->demand))
             return false;
         pb_assign(&m->calc.heap, result, combined);
         /* A product of many numbers can take long. */
-        if (pb_is_object(combined) && !pb_machine_spend(m))
+        if (pb_is_kind(combined, PB_OBJECT_NUMBER) && !pb_machine_spend(m))
             return false;
     }
     return true;
@@ -67,15 +68,15 @@ static bool fold(pb_value *result, pb_machine *m, const pb_object *array, pb_fol
 
 static bool find(pb_value *result, pb_machine *m, const pb_object *array, pb_value sought)
 {
-    bool words_suffice = !array->holds_objects && (pb_is_small(sought) || pb_is_ratio(sought));
-    int order = PB_LESS;
-    for (size_t i = 0; i < array->count && order != PB_EQUAL; i++) {
+    bool words_suffice = !array->holds_objects && pb_is_short(sought);
+    bool found = false;
+    for (size_t i = 0; i < array->count && !found; i++) {
         if (words_suffice)
-            order = array->items[i] == sought ? PB_EQUAL : PB_LESS;
-        else if (!pb_compare(&order, &m->calc, sought, array->items[i]))
+            found = array->items[i] == sought;
+        else if (!pb_test_order(&found, &m->calc, sought, array->items[i], PB_EQUAL))
             return false;
     }
-    *result = pb_small(order == PB_EQUAL);
+    *result = pb_small(found);
     return true;
 }
 

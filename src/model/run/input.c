@@ -4,6 +4,13 @@
 
 static bool read_number(pb_machine *m, const pb_instruction *in, pb_request *request)
 {
+    pb_value x = m->registers[in->x], y = m->registers[in->y];
+    int64_t integer;
+    if (pb_is_small(x | y) && m->reader->methods->integer &&
+        m->reader->methods->integer(&integer, m->reader, request, pb_small_of(x), pb_small_of(y))) {
+        pb_set_register(m, in->out, pb_small(integer));
+        return true;
+    }
     fmpq_t low, high, number;
     fmpq_init(low);
     fmpq_init(high);
@@ -14,8 +21,9 @@ static bool read_number(pb_machine *m, const pb_instruction *in, pb_request *req
     pb_request numeric = *request;
     numeric.low = bounded ? low : NULL;
     numeric.high = bounded ? high : NULL;
-    numeric.decimal = !bounded || request->item->places || !fmpz_is_one(fmpq_denref(low)) ||
-                      !fmpz_is_one(fmpq_denref(high));
+    bool is_whole = bounded && fmpz_is_one(fmpq_denref(low)) && fmpz_is_one(fmpq_denref(high));
+    numeric.decimal = request->item->places || request->item->is_double ||
+                      (!is_whole && !request->item->states_places);
     pb_value value;
     ok = ok && m->reader->methods->number(number, m->reader, &numeric, m->calc.heap.ctx) &&
          pb_number_value(&value, &m->calc.heap, number);
@@ -70,8 +78,38 @@ static bool read_item(pb_machine *m, const pb_instruction *in)
     }
 }
 
+static bool sum_over_cases(pb_machine *m, const pb_instruction *in)
+{
+    fmpq *sum = &m->reader->sums[in->detail];
+    fmpq_t term;
+    fmpq_init(term);
+    pb_value value;
+    bool ok = pb_exact_number(term, &m->calc, m->registers[in->x]) &&
+              pb_check_bits(&m->calc, (double)(fmpq_height_bits(sum) + fmpq_height_bits(term)));
+    if (ok)
+        fmpq_add(sum, sum, term);
+    m->calc.steps += fmpq_height_bits(sum) / 8;
+    m->sum_changes += !fmpq_is_zero(term);
+    fmpq_clear(term);
+    if (!ok || !pb_number_value(&value, &m->calc.heap, sum))
+        return false;
+    pb_set_register(m, in->out, value);
+    return true;
+}
+
+static bool keep(pb_machine *m, pb_value value)
+{
+    pb_freeze(value);
+    return PB_PUSH(m->input, value, m->calc.heap.ctx);
+}
+
 bool pb_execute_read(pb_machine *m, const pb_instruction *in)
 {
+    if (!m->reader) {
+        if (in->out)
+            pb_set_register(m, in->out, *m->next_input++);
+        return true;
+    }
     const pb_reader_methods *methods = m->reader->methods;
     switch (in->operation) {
     case PB_OP_READ_LINE_END:
@@ -82,6 +120,7 @@ bool pb_execute_read(pb_machine *m, const pb_instruction *in)
     case PB_OP_READ_VERDICT:
         return methods->verdict(m->reader, m->calc.heap.ctx);
     default:
-        return read_item(m, in);
+        return (in->operation == PB_OP_SUM_OVER_CASES ? sum_over_cases : read_item)(m, in) &&
+               (!in->out || !m->program->prelude_has_scalars || keep(m, m->registers[in->out]));
     }
 }

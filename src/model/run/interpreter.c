@@ -1,5 +1,7 @@
 /* The inner loop. It handles small integers and plain indexing in line, and passes the rest on. */
-#include "model/run/machine.h"
+#include "model/native/native.h"
+#include "model/run/shortcuts.h"
+#include "model/values/small.h"
 
 /* Work without a draw runs this long before anything is checked. */
 enum { FIRST_CHECK = 1024 };
@@ -10,54 +12,33 @@ static bool calculate(pb_machine *m, const pb_instruction *in)
     bool starts_fold = in->x == in->out && !m->program->registers.items[in->x].symbol;
     if (x == PB_UNSET && starts_fold)
         x = y;
-    if (!pb_calculate(&result, &m->calc, in->operation, x, y))
+    if (!pb_calculate(&result, &m->calc, in->operation, x, y, in->demand))
         return false;
     pb_set_register(m, in->out, result);
     return true;
 }
 
-static bool execute(pb_machine *m, const pb_instruction *in)
-{
-    pb_operation operation = in->operation;
-    if (operation <= PB_OP_MARK_ANSWER)
-        return calculate(m, in);
-    switch (operation) {
-    case PB_OP_INDEX:
-    case PB_OP_LENGTH:
-    case PB_OP_STORE:
-    case PB_OP_GAIN:
-        return pb_execute_access(m, in);
-    case PB_OP_SLICE:
-    case PB_OP_RANGE_LIST:
-    case PB_OP_RANGE_LENGTH:
-    case PB_OP_RANGE_CONTAINS:
-        return pb_execute_range(m, in);
-    case PB_OP_FOLD:
-    case PB_OP_CONTAINS:
-        return pb_execute_fold(m, in);
-    case PB_OP_CHECK:
-        return pb_execute_check(m, in);
-    case PB_OP_TEXT:
-    case PB_OP_PRINT:
-        return pb_execute_text(m, in);
-    default:
-        return operation >= PB_OP_READ_ARRAY ? pb_execute_read(m, in) : pb_execute_array(m, in);
-    }
-}
-
 static bool halts(const pb_machine *m, pb_operation operation)
 {
-    return pb_is_draw(operation) ||
-           (operation >= PB_OP_PLACE && (operation != PB_OP_PLACE || !m->passes_places));
+    return pb_opcodes[operation].family == PB_FAMILY_HALT &&
+           (operation != PB_OP_PLACE || !m->passes_places);
 }
 
 /* Carries out the instruction at m->next in its general form. Returns false to halt. */
-static bool step_slowly(pb_halt *halt, pb_machine *m)
+__attribute__((noinline)) static bool step_slowly(pb_halt *halt, pb_machine *m)
 {
+    static bool (*const executors[])(pb_machine *, const pb_instruction *) = {
+        [PB_FAMILY_ARITHMETIC] = calculate,       [PB_FAMILY_ARRAY] = pb_execute_array,
+        [PB_FAMILY_ACCESS] = pb_execute_access,   [PB_FAMILY_RANGE] = pb_execute_range,
+        [PB_FAMILY_FOLD] = pb_execute_fold,       [PB_FAMILY_CHECK] = pb_execute_check,
+        [PB_FAMILY_READ] = pb_execute_read,       [PB_FAMILY_TEXT] = pb_execute_text,
+        [PB_FAMILY_ALGEBRA] = pb_execute_algebra, [PB_FAMILY_MEMO] = pb_execute_memo,
+        [PB_FAMILY_GRAPH] = pb_execute_graph,     [PB_FAMILY_BAG] = pb_execute_bag,
+    };
     const pb_instruction *in = pb_next_instruction(m);
+    pb_family family = pb_opcodes[in->operation].family;
     *halt = PB_HALT_FAILED;
-    if (in->operation == PB_OP_COMPARE ||
-        (in->operation >= PB_OP_JUMP && in->operation <= PB_OP_RETURN)) {
+    if (family == PB_FAMILY_CONTROL) {
         bool endless = false;
         if (!pb_check_progress(&endless, m, in) || endless) {
             *halt = endless ? PB_HALT_ENDLESS : PB_HALT_FAILED;
@@ -65,7 +46,7 @@ static bool step_slowly(pb_halt *halt, pb_machine *m)
         }
         return pb_execute_control(m, in);
     }
-    if (in->operation != PB_OP_PLACE && !execute(m, in))
+    if (family != PB_FAMILY_HALT && !executors[family](m, in))
         return false;
     m->next++;
     return true;
@@ -76,62 +57,21 @@ PB_ALWAYS_INLINE int order_of(pb_value x, pb_value y)
     return 1 << ((x >= y) + (x > y));
 }
 
-PB_ALWAYS_INLINE int64_t floor_quotient(int64_t x, int64_t y)
-{
-    return x / y - (x % y != 0 && (x < 0) != (y < 0));
-}
-
-/* On the words of two small integers, which are twice their values. */
-PB_ALWAYS_INLINE bool calculate_small(pb_value *result, pb_operation operation, pb_value x,
-                                      pb_value y)
-{
-    if (!pb_is_small(x | y))
-        return false;
-    switch (operation) {
-    case PB_OP_ADD:
-        return !__builtin_add_overflow(x, y, result);
-    case PB_OP_SUBTRACT:
-        return !__builtin_sub_overflow(x, y, result);
-    case PB_OP_MULTIPLY:
-        return !__builtin_mul_overflow(x, pb_small_of(y), result);
-    case PB_OP_FLOOR_DIVIDE:
-        return y != 0 && !__builtin_mul_overflow(floor_quotient(x, y), 2, result);
-    case PB_OP_REMAINDER:
-        *result = y ? x % y : 0;
-        *result += *result != 0 && (*result < 0) != (y < 0) ? y : 0;
-        return y != 0;
-    case PB_OP_MINIMUM:
-    case PB_OP_MAXIMUM:
-        *result = (x < y) == (operation == PB_OP_MINIMUM) ? x : y;
-        return true;
-    case PB_OP_BIT_AND:
-    case PB_OP_BIT_OR:
-    case PB_OP_BIT_XOR:
-        *result = operation == PB_OP_BIT_AND ? x & y : operation == PB_OP_BIT_OR ? x | y : x ^ y;
-        return true;
-    case PB_OP_SHIFT_LEFT:
-        return (uint64_t)y < 2 * 62 && !__builtin_mul_overflow(x, INT64_C(1) << y / 2, result);
-    case PB_OP_SHIFT_RIGHT:
-        *result = pb_small(pb_small_of(x) >> (y / 2 & 63));
-        return (uint64_t)y < 2 * 64;
-    case PB_OP_ABS:
-    case PB_OP_NEGATE:
-        *result = x;
-        return (operation == PB_OP_ABS && x >= 0) || !__builtin_sub_overflow(0, x, result);
-    default:
-        *result = pb_small(__builtin_popcountll((uint64_t)x));
-        return x >= 0;
-    }
-}
-
 PB_ALWAYS_INLINE bool try_arithmetic(pb_machine *m, pb_value *r, const pb_instruction *in,
                                      pb_operation operation)
 {
     pb_value result;
-    if (!calculate_small(&result, operation, r[in->x], operation >= PB_OP_POPCOUNT ? 0 : r[in->y]))
-        return false;
+    if (!pb_calculate_small(&result, operation, r[in->x],
+                            operation >= PB_OP_POPCOUNT ? 0 : r[in->y]))
+        return in->demand != PB_DEMAND_EXACT && pb_take_shortcut(m, in);
     pb_assign(&m->calc.heap, &r[in->out], result);
     return true;
+}
+
+/* The possible orders, as far as the test needs them, or 0. */
+PB_ALWAYS_INLINE int try_order(pb_machine *m, pb_value x, pb_value y, int test)
+{
+    return pb_is_small(x | y) ? order_of(x, y) : pb_order_by_shortcut(m, x, y, test);
 }
 
 /* The cell of a one-dimensional access, or NULL if it needs a closer look. */
@@ -158,19 +98,24 @@ PB_ALWAYS_INLINE bool try_store(pb_machine *m, pb_value *r, const pb_instruction
                                 uint64_t *steps)
 {
     pb_value item = r[in->x];
-    pb_value *cell = in->list || !pb_is_small(item) ? NULL : plain_cell(r[in->out], r[in->y]);
+    pb_value *cell = in->list || !(pb_is_small(item) || pb_is_scalar(item))
+                         ? NULL
+                         : plain_cell(r[in->out], r[in->y]);
     if (!cell)
         return false;
-    const pb_object *array = pb_object_of(r[in->out]);
+    pb_object *array = pb_object_of(r[in->out]);
     if (array->references != 1) {
+        if (array->count >= PB_SHORTEST_SPARED_COPY)
+            return false;
         size_t offset = (size_t)(cell - array->items);
         *steps += array->count / 4 + 2;
-        pb_object *copy = pb_own_array(&m->calc.heap, &r[in->out], 0);
-        if (!copy)
+        array = pb_own_array(&m->calc.heap, &r[in->out], 0);
+        if (!array)
             return false;
-        cell = &copy->items[offset];
+        cell = &array->items[offset];
     }
-    pb_assign(&m->calc.heap, cell, item);
+    array->holds_objects |= !pb_is_small(item);
+    pb_assign(&m->calc.heap, cell, pb_retain(item));
     return true;
 }
 
@@ -183,6 +128,17 @@ PB_ALWAYS_INLINE bool try_append(pb_value list, pb_value item)
     return true;
 }
 
+PB_ALWAYS_INLINE bool try_range_length(pb_machine *m, pb_value *r, const pb_instruction *in)
+{
+    pb_value span, turns;
+    if (!pb_calculate_small(&span, PB_OP_SUBTRACT, pb_operand(m, in, 1), pb_operand(m, in, 0)) ||
+        !pb_calculate_small(&turns, PB_OP_FLOOR_DIVIDE, span, pb_operand(m, in, 2)) ||
+        !pb_calculate_small(&turns, PB_OP_ADD, turns, pb_small(1)))
+        return false;
+    pb_assign(&m->calc.heap, &r[in->out], PB_MAX(turns, 0));
+    return true;
+}
+
 #define ARITHMETIC(operation) \
     case operation:           \
         return try_arithmetic(m, r, in, operation) ? in + 1 : NULL
@@ -192,12 +148,15 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
                                                     const pb_instruction *code,
                                                     const pb_instruction *in, uint64_t *steps)
 {
+    int orders;
     switch (in->operation) {
         ARITHMETIC(PB_OP_ADD);
         ARITHMETIC(PB_OP_SUBTRACT);
         ARITHMETIC(PB_OP_MULTIPLY);
+        ARITHMETIC(PB_OP_DIVIDE);
         ARITHMETIC(PB_OP_FLOOR_DIVIDE);
         ARITHMETIC(PB_OP_REMAINDER);
+        ARITHMETIC(PB_OP_POWER);
         ARITHMETIC(PB_OP_MINIMUM);
         ARITHMETIC(PB_OP_MAXIMUM);
         ARITHMETIC(PB_OP_BIT_AND);
@@ -205,7 +164,9 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
         ARITHMETIC(PB_OP_BIT_XOR);
         ARITHMETIC(PB_OP_SHIFT_LEFT);
         ARITHMETIC(PB_OP_SHIFT_RIGHT);
+        ARITHMETIC(PB_OP_BINOM);
         ARITHMETIC(PB_OP_POPCOUNT);
+        ARITHMETIC(PB_OP_FACTORIAL);
         ARITHMETIC(PB_OP_NEGATE);
         ARITHMETIC(PB_OP_ABS);
     case PB_OP_NOTHING:
@@ -214,11 +175,10 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
         pb_assign(&m->calc.heap, &r[in->out], pb_retain(r[in->x]));
         return in + 1;
     case PB_OP_COMPARE:
-        if (!pb_is_small(r[in->x] | r[in->y]))
-            return NULL;
-        pb_assign(&m->calc.heap, &r[in->out],
-                  pb_small((order_of(r[in->x], r[in->y]) & in->detail) != 0));
-        return in + 1;
+        orders = try_order(m, r[in->x], r[in->y], in->detail);
+        if (orders)
+            pb_assign(&m->calc.heap, &r[in->out], pb_small((orders & in->detail) != 0));
+        return orders ? in + 1 : NULL;
     case PB_OP_INDEX:
         return try_index(m, r, in) ? in + 1 : NULL;
     case PB_OP_ITEM:
@@ -229,6 +189,24 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
         return try_store(m, r, in, steps) ? in + 1 : NULL;
     case PB_OP_APPEND:
         return try_append(r[in->out], r[in->x]) ? in + 1 : NULL;
+    case PB_OP_LENGTH:
+        if (in->y || !pb_is_array(r[in->x]))
+            return NULL;
+        pb_assign(&m->calc.heap, &r[in->out], pb_small(pb_object_of(r[in->x])->count));
+        return in + 1;
+    case PB_OP_RANGE_LENGTH:
+        return try_range_length(m, r, in) ? in + 1 : NULL;
+    case PB_OP_MARK_ANSWER:
+        if (!pb_is_small(r[in->x]) && !pb_is_scalar(r[in->x]))
+            return NULL;
+        pb_assign(&m->calc.heap, &r[in->out], pb_retain(r[in->x]));
+        return in + 1;
+    case PB_OP_CHECK:
+        return pb_numbers_pass(m->program, in) &&
+                       (pb_is_small(r[in->x]) ||
+                        (pb_is_scalar(r[in->x]) && in->detail != PB_CHECK_TURNS))
+                   ? in + 1
+                   : NULL;
     case PB_OP_JUMP:
         return code + in->jump;
     case PB_OP_JUMP_IF:
@@ -236,9 +214,8 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
     case PB_OP_JUMP_UNLESS:
         return !pb_is_small(r[in->x]) ? NULL : r[in->x] ? in + 1 : code + in->jump;
     case PB_OP_JUMP_COMPARE:
-        if (!pb_is_small(r[in->x] | r[in->y]))
-            return NULL;
-        return order_of(r[in->x], r[in->y]) & in->detail ? code + in->jump : in + 1;
+        orders = try_order(m, r[in->x], r[in->y], in->detail);
+        return !orders ? NULL : orders & in->detail ? code + in->jump : in + 1;
     case PB_OP_COUNT_UP:
         if (!pb_is_small(r[in->out] | r[in->y]) || *steps >= m->next_check)
             return NULL;
@@ -259,13 +236,19 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
     }
 }
 
-pb_halt pb_machine_run(pb_machine *m)
+/* For an instruction that has no quick form. Returns false to halt. A run that may pause goes on as
+ * far as such an instruction, so that those who wait on it find the journal filled in ahead. */
+PB_ALWAYS_INLINE bool step_or_halt(pb_halt *halt, pb_machine *m)
+{
+    *halt = pb_has_reached_pause(m) ? PB_HALT_PAUSED : PB_HALT_REACHED;
+    return *halt == PB_HALT_REACHED && !halts(m, pb_next_instruction(m)->operation) &&
+           step_slowly(halt, m);
+}
+
+static pb_halt interpret(pb_machine *m)
 {
     const pb_instruction *code = m->program->code.items;
     pb_value *registers = m->registers;
-    m->started = m->calc.steps;
-    m->next_check = m->watch.next = m->started + FIRST_CHECK;
-    m->watch.loop = NULL;
     for (pb_halt halt;;) {
         const pb_instruction *in = code + m->next;
         uint64_t steps = m->calc.steps + 1;
@@ -274,9 +257,47 @@ pb_halt pb_machine_run(pb_machine *m)
             in = next;
         m->calc.steps = steps;
         m->next = (uint32_t)(in - code);
-        if (halts(m, in->operation))
-            return PB_HALT_REACHED;
-        if (!step_slowly(&halt, m))
+        if (!step_or_halt(&halt, m))
             return halt;
     }
+}
+
+PB_ALWAYS_INLINE bool step(pb_halt *halt, pb_machine *m)
+{
+    const pb_instruction *code = m->program->code.items;
+    m->calc.steps++;
+    const pb_instruction *next =
+        step_quickly(m, m->registers, code, code + m->next, &m->calc.steps);
+    if (next)
+        m->next = (uint32_t)(next - code);
+    return next || step_or_halt(halt, m);
+}
+
+bool pb_machine_step(pb_halt *halt, pb_machine *m)
+{
+    return step(halt, m);
+}
+
+/* The interpreter takes one instruction at a time, wherever the machine code leaves off. */
+__attribute__((noinline)) static pb_halt run_natively(pb_machine *m)
+{
+    const pb_instruction *code = m->program->code.items;
+    if (!m->translation)
+        m->translation = pb_native_attach(m->native, m);
+    for (pb_halt halt;;) {
+        pb_native_run(m->translation, m);
+        const pb_instruction *in = code + m->next;
+        if (!step(&halt, m))
+            return halt;
+        if (!pb_native_observe(m->translation, m, in))
+            return PB_HALT_FAILED;
+    }
+}
+
+pb_halt pb_machine_run(pb_machine *m)
+{
+    m->started = m->calc.steps;
+    m->next_check = m->watch.next = m->started + FIRST_CHECK;
+    m->watch.loop = NULL;
+    return m->native && m->calc.arithmetic ? run_natively(m) : interpret(m);
 }

@@ -7,6 +7,8 @@ bool pb_machine_init(pb_machine *m, const pb_program *program, const pb_machine 
 {
     *m = (pb_machine){.calc.heap.ctx = ctx,
                       .program = program,
+                      .native = parent ? parent->native : NULL,
+                      .grouped = parent ? parent->grouped : NULL,
                       .phase = phase,
                       .passes_places = phase == PB_PHASE_PRELUDE};
     size_t constants = program->constants.count;
@@ -21,11 +23,22 @@ bool pb_machine_init(pb_machine *m, const pb_program *program, const pb_machine 
     return true;
 }
 
-void pb_drop_gains(pb_machine *m, size_t count)
+bool pb_machine_init_for_states(pb_machine *m, const pb_program *program, const pb_machine *prelude,
+                                pb_context *ctx)
 {
-    while (m->gains.count > count)
-        fmpq_clear(&m->gains.items[--m->gains.count].amount);
-    m->sealed_gains = count;
+    if (!pb_machine_init(m, program, prelude, PB_PHASE_PROCESS, ctx))
+        return false;
+    for (size_t i = 0; i < program->registers.count; i++)
+        if (program->registers.items[i].varies)
+            m->registers[i] = PB_UNSET;
+    return true;
+}
+
+void pb_drop_increments(pb_machine *m, size_t count)
+{
+    while (m->increments.count > count)
+        fmpq_clear(&m->increments.items[--m->increments.count].amount);
+    m->sealed_increments = count;
 }
 
 void pb_machine_clear(pb_machine *m)
@@ -33,11 +46,14 @@ void pb_machine_clear(pb_machine *m)
     pb_context *ctx = m->calc.heap.ctx;
     if (m->registers)
         pb_free(m->registers - m->program->constants.count, ctx);
-    pb_drop_gains(m, 0);
-    pb_free(m->gains.items, ctx);
+    pb_drop_increments(m, 0);
+    pb_free(m->increments.items, ctx);
+    pb_free(m->input.items, ctx);
     pb_free(m->calls.items, ctx);
     pb_free(m->saved.items, ctx);
     pb_free(m->watch.values.items, ctx);
+    pb_memo_free(m->memo, ctx);
+    pb_free(m->sharing, ctx);
     pb_heap_clear(&m->calc.heap);
 }
 
@@ -61,7 +77,7 @@ static bool pack_other(pb_bytes *key, pb_machine *m, pb_register reg)
     return true;
 }
 
-bool pb_pack_state(pb_bytes *key, pb_machine *m, uint32_t place)
+__attribute__((noinline)) static bool pack_any_state(pb_bytes *key, pb_machine *m, uint32_t place)
 {
     pb_list live = m->program->places.items[place].live;
     const pb_register *reg = pb_list_items(m->program, live);
@@ -84,6 +100,24 @@ bool pb_pack_state(pb_bytes *key, pb_machine *m, uint32_t place)
     }
     key->count = (size_t)(at - key->items);
     return true;
+}
+
+/* A few small numbers are stored as one word. The key is hashed next, and a load of bytes that were
+ * stored one by one has to wait for them. */
+bool pb_pack_state(pb_bytes *key, pb_machine *m, uint32_t place)
+{
+    pb_list live = m->program->places.items[place].live;
+    const pb_register *reg = pb_list_items(m->program, live);
+    size_t count = pb_list_count(m->program, live);
+    pb_short_packing packing = {0};
+    if (count >= PB_SHORT_PACKING_WORDS || !pb_pack_shortly(&packing, place))
+        return pack_any_state(key, m, place);
+    for (size_t i = 0; i < count; i++) {
+        pb_value value = m->registers[reg[i]];
+        if (!pb_is_small(value) || !pb_pack_shortly(&packing, pb_small_head(value)))
+            return pack_any_state(key, m, place);
+    }
+    return pb_put_short_packing(key, packing) || pack_any_state(key, m, place);
 }
 
 bool pb_load_state(uint32_t *place, pb_machine *m, const uint8_t **at)

@@ -5,8 +5,9 @@
 #include <flint/fmpz_poly.h>
 
 #include "model/limits.h"
+#include "model/run/laws.h"
 
-static void reset(pb_outcomes *outcomes, pb_machine *m)
+void pb_outcomes_reset(pb_outcomes *outcomes, pb_machine *m)
 {
     for (size_t i = 0; i < outcomes->listed.count; i++) {
         pb_release(&m->calc.heap, outcomes->listed.items[i].value);
@@ -20,7 +21,7 @@ static void reset(pb_outcomes *outcomes, pb_machine *m)
 
 void pb_outcomes_clear(pb_outcomes *outcomes, pb_machine *m)
 {
-    reset(outcomes, m);
+    pb_outcomes_reset(outcomes, m);
     pb_free(outcomes->listed.items, m->calc.heap.ctx);
 }
 
@@ -32,8 +33,7 @@ static void add_to(fmpz_t sum, const fmpz_t term)
         fmpz_add(sum, sum, term);
 }
 
-/* Borrows the value. One that repeats the last is the same outcome. */
-static bool add(pb_outcomes *outcomes, pb_machine *m, pb_value value, const fmpz_t weight)
+bool pb_add_outcome(pb_outcomes *outcomes, pb_machine *m, pb_value value, const fmpz_t weight)
 {
     if (fmpz_is_zero(weight))
         return true;
@@ -53,7 +53,7 @@ static bool add_number(pb_outcomes *outcomes, pb_machine *m, const fmpq_t number
     pb_value value;
     if (!pb_number_value(&value, &m->calc.heap, number))
         return false;
-    bool ok = add(outcomes, m, value, weight);
+    bool ok = pb_add_outcome(outcomes, m, value, weight);
     pb_release(&m->calc.heap, value);
     return ok;
 }
@@ -88,8 +88,8 @@ static bool add_moments(pb_outcomes *outcomes, pb_machine *m, const fmpq_t low, 
     return ok;
 }
 
-/* Below this many values, a total's uniform keeps its own outcomes. Stored certificates rest on
- * this number, and on the order of every draw's outcomes. */
+/* Below this many values, an accumulator's uniform keeps its own outcomes. Stored certificates rest
+ * on this number, and on the order of every draw's outcomes. */
 enum { WIDE_GAIN = 32 };
 
 static bool list_uniform(pb_outcomes *outcomes, pb_machine *m, const pb_instruction *in, fmpq_t low,
@@ -103,7 +103,7 @@ static bool list_uniform(pb_outcomes *outcomes, pb_machine *m, const pb_instruct
     if (fmpz_sgn(count) <= 0)
         return PB_COMPLAIN(&m->calc, "uniform has nothing to draw from: %s..%s is empty",
                            pb_show_number(low).text, pb_show_number(high).text);
-    if (in->detail == PB_UNIFORM_GAINED && fmpz_cmp_si(count, WIDE_GAIN) >= 0)
+    if (in->detail == PB_UNIFORM_ACCUMULATED && fmpz_cmp_si(count, WIDE_GAIN) >= 0)
         return add_moments(outcomes, m, low, high, count);
     if (!check_count(m, fmpz_bits(count) < 1000 ? fmpz_get_d(count) : INFINITY))
         return false;
@@ -124,7 +124,7 @@ static bool find_small_range(pb_outcomes *outcomes, pb_machine *m, const pb_inst
     pb_value base = in->list ? pb_operand(m, in, 0) : 0;
     if (!pb_is_small(low | high | base) || __builtin_sub_overflow(high, low, &span) || span < 0 ||
         pb_small_of(span) + 1 >=
-            (in->detail == PB_UNIFORM_GAINED ? WIDE_GAIN : PB_MAX_OUTCOMES + 1) ||
+            (in->detail == PB_UNIFORM_ACCUMULATED ? WIDE_GAIN : PB_MAX_OUTCOMES + 1) ||
         (in->detail == PB_UNIFORM_SUBTRACTED ? __builtin_sub_overflow(base, high, &first)
                                              : __builtin_add_overflow(base, low, &first)) ||
         __builtin_add_overflow(first, span, &last))
@@ -173,8 +173,8 @@ static bool find_chance(pb_outcomes *outcomes, pb_machine *m, pb_value chance)
         weights[0] = weights[1] = 0;
         ok = split_chance(weights, m, chance);
     }
-    ok = ok && add(outcomes, m, pb_small(0), &weights[0]) &&
-         add(outcomes, m, pb_small(1), &weights[1]);
+    ok = ok && pb_add_outcome(outcomes, m, pb_small(0), &weights[0]) &&
+         pb_add_outcome(outcomes, m, pb_small(1), &weights[1]);
     fmpz_clear(&weights[0]);
     fmpz_clear(&weights[1]);
     return ok;
@@ -195,7 +195,7 @@ static bool add_weighted(pb_outcomes *outcomes, pb_machine *m, const pb_object *
         pb_get_number(weight, weights->items[i]);
         if (!fmpz_is_one(common))
             fmpq_mul_fmpz(weight, weight, common);
-        if (!add(outcomes, m, items->items[i], fmpq_numref(weight)))
+        if (!pb_add_outcome(outcomes, m, items->items[i], fmpq_numref(weight)))
             return false;
     }
     return outcomes->count || PB_COMPLAIN(&m->calc, "the weights of pick are all 0");
@@ -214,7 +214,7 @@ static bool find_items(pb_outcomes *outcomes, pb_machine *m, const pb_instructio
     fmpz common = 1;
     bool ok = true;
     for (size_t i = 0; ok && !in->y && i < items->count; i++)
-        ok = add(outcomes, m, items->items[i], &common);
+        ok = pb_add_outcome(outcomes, m, items->items[i], &common);
     if (!in->y)
         return ok;
     const pb_object *weights = pb_array_in(m, m->registers[in->y]);
@@ -257,53 +257,160 @@ static bool describe_trial(fmpz_poly_t trial, int64_t *least, pb_machine *m,
     return true;
 }
 
-static bool find_sum(pb_outcomes *outcomes, pb_machine *m, const pb_instruction *in)
+static bool afford_weights(pb_machine *m, double count, double bits)
 {
     enum { COPIES = 6 }; /* of the weights: here, in the row and in FLINT's scratch space */
-    int64_t trials, least = 0;
-    if (!pb_small_integer(&trials, &m->calc, m->registers[in->x], "the number of trials"))
+    if (!pb_expect_memory(COPIES * count * (bits / 8 + sizeof(fmpz)), "this draw",
+                          m->calc.heap.ctx))
         return false;
-    if (trials < 0)
-        return PB_COMPLAIN(&m->calc, "the number of trials must not be negative, but is %s",
-                           pb_show(pb_small(trials)).text);
+    m->calc.steps += (uint64_t)(count * (bits / FLINT_BITS + 1));
+    return pb_machine_spend(m);
+}
+
+static bool get_count(int64_t *count, pb_machine *m, pb_value value, const char *role)
+{
+    return pb_small_integer(count, &m->calc, value, role) &&
+           (*count >= 0 || PB_COMPLAIN(&m->calc, "%s must not be negative, but is %s", role,
+                                       pb_show(pb_small(*count)).text));
+}
+
+static bool add_coefficients(pb_outcomes *outcomes, pb_machine *m, const fmpz_poly_t law,
+                             int64_t least)
+{
+    bool ok = true;
+    for (slong i = 0; ok && i < law->length; i++)
+        ok = pb_add_outcome(outcomes, m, pb_small(least + i), law->coeffs + i);
+    return ok;
+}
+
+static double bits_of(const fmpz_poly_t trial)
+{
+    return (double)(fmpz_poly_max_bits(trial) + FLINT_BIT_COUNT(trial->length));
+}
+
+static bool find_sum(pb_outcomes *outcomes, pb_machine *m, const pb_instruction *in)
+{
+    int64_t trials, least = 0;
+    if (!get_count(&trials, m, m->registers[in->x], "the number of trials"))
+        return false;
     fmpz_poly_t law;
     fmpz_poly_init(law);
-    bool ok = describe_trial(law, &least, m, in, trials);
-    double count = (double)trials * (double)(law->length - 1) + 1;
-    double bits = (double)trials * (double)(fmpz_poly_max_bits(law) + FLINT_BIT_COUNT(law->length));
-    ok = ok && pb_expect_memory(COPIES * count * (bits / 8 + sizeof(fmpz)), "this draw",
-                                m->calc.heap.ctx);
-    if (ok) {
-        m->calc.steps += (uint64_t)(count * (bits / FLINT_BITS + 1));
-        ok = pb_machine_spend(m);
-    }
+    bool ok = describe_trial(law, &least, m, in, trials) &&
+              afford_weights(m, (double)trials * (double)(law->length - 1) + 1,
+                             (double)trials * bits_of(law));
     if (ok)
         fmpz_poly_pow(law, law, (ulong)trials);
-    for (slong i = 0; ok && i < law->length; i++)
-        ok = add(outcomes, m, pb_small(least * trials + i), law->coeffs + i);
+    for (; ok && in->list && law->length - 1 > pb_small_of(pb_operand(m, in, 0)); law->length--) {
+        fmpz_add(law->coeffs + law->length - 2, law->coeffs + law->length - 2,
+                 law->coeffs + law->length - 1);
+        fmpz_zero(law->coeffs + law->length - 1);
+    }
+    ok = ok && add_coefficients(outcomes, m, law, least * trials);
     fmpz_poly_clear(law);
     return ok;
+}
+
+static void multiply_summands(fmpz_poly_t product, const pb_summand *summands, size_t count)
+{
+    if (count == 1) {
+        slong length = (slong)summands->count;
+        fmpz_poly_pow(product, &(fmpz_poly_struct){summands->weights, length, length},
+                      summands->copies);
+        return;
+    }
+    fmpz_poly_t rest;
+    fmpz_poly_init(rest);
+    multiply_summands(product, summands, count / 2);
+    multiply_summands(rest, summands + count / 2, count - count / 2);
+    fmpz_poly_mul(product, product, rest);
+    fmpz_poly_clear(rest);
+}
+
+static bool find_total(pb_outcomes *outcomes, pb_machine *m)
+{
+    pb_law law;
+    double count = 1, bits = 0;
+    bool ok = pb_find_law(&law, m);
+    for (size_t i = 0; ok && i < law.summands.count; i++) {
+        const pb_summand *summand = &law.summands.items[i];
+        slong length = (slong)summand->count;
+        count += (double)summand->copies * (double)(length - 1);
+        bits += (double)summand->copies *
+                bits_of(&(fmpz_poly_struct){summand->weights, length, length});
+    }
+    fmpz_poly_t product;
+    fmpz_poly_init(product);
+    ok = ok && check_count(m, count) && afford_weights(m, count, bits);
+    if (ok)
+        multiply_summands(product, law.summands.items, law.summands.count);
+    ok = ok && add_coefficients(outcomes, m, product, 0);
+    fmpz_poly_clear(product);
+    pb_law_clear(&law, m->calc.heap.ctx);
+    return ok;
+}
+
+/* The weight of k is the number of hands with k good items. */
+static bool find_hypergeometric(pb_outcomes *outcomes, pb_machine *m, const pb_instruction *in)
+{
+    int64_t population, good, draws;
+    if (!get_count(&population, m, m->registers[in->x], "the population") ||
+        !get_count(&good, m, m->registers[in->y], "the number of good items") ||
+        !get_count(&draws, m, pb_operand(m, in, 0), "the number of draws"))
+        return false;
+    if (good > population || draws > population)
+        return PB_COMPLAIN(
+            &m->calc, "the number of %s must be at most the population of %s, but is %s",
+            good > population ? "good items" : "draws", pb_show(pb_small(population)).text,
+            pb_show(pb_small(good > population ? good : draws)).text);
+    int64_t bad = population - good, least = PB_MAX(0, draws - bad), most = PB_MIN(good, draws);
+    double count = (double)(most - least + 1), fewer = (double)PB_MIN(draws, population - draws);
+    if (!check_count(m, count) ||
+        !afford_weights(m, count, fewer * (2 + log2((double)(population + 1) / (fewer + 1)))))
+        return false;
+    fmpz weight = 0, others = 0;
+    fmpz_bin_uiui(&weight, (ulong)good, (ulong)least);
+    fmpz_bin_uiui(&others, (ulong)bad, (ulong)(draws - least));
+    fmpz_mul(&weight, &weight, &others);
+    bool ok = true;
+    for (int64_t k = least; ok && k <= most; k++) {
+        ok = pb_add_outcome(outcomes, m, pb_small(k), &weight);
+        fmpz_mul2_uiui(&weight, &weight, (ulong)(good - k), (ulong)(draws - k));
+        fmpz_divexact2_uiui(&weight, &weight, (ulong)k + 1, (ulong)(bad - draws + k + 1));
+    }
+    fmpz_clear(&weight);
+    fmpz_clear(&others);
+    return ok;
+}
+
+/* Whether the word will never stand for another value. */
+static bool is_lasting(pb_value value)
+{
+    return !pb_is_object(value) || !pb_object_of(value)->references;
 }
 
 bool pb_find_outcomes(pb_outcomes *outcomes, pb_machine *m)
 {
     const pb_instruction *in = pb_next_instruction(m);
     pb_value x = m->registers[in->x], y = m->registers[in->y];
-    if (outcomes->operation == in->operation && outcomes->x == x && outcomes->y == y)
+    pb_value z = in->list ? pb_operand(m, in, 0) : PB_UNSET;
+    if (outcomes->operation == in->operation && outcomes->x == x && outcomes->y == y &&
+        outcomes->z == z)
         return true;
-    reset(outcomes, m);
+    pb_outcomes_reset(outcomes, m);
     if (in->operation == PB_OP_UNIFORM)
         return find_uniform(outcomes, m, in);
     if (in->operation == PB_OP_CHANCE)
         return find_chance(outcomes, m, x);
-    if (in->operation != PB_OP_DICE && in->operation != PB_OP_BINOMIAL)
-        return find_items(outcomes, m, in);
-    if (!find_sum(outcomes, m, in))
+    if (!(in->operation == PB_OP_HYPERGEOMETRIC     ? find_hypergeometric(outcomes, m, in)
+          : in->operation == PB_OP_TOTAL            ? find_total(outcomes, m)
+          : pb_has_trait(in->operation, PB_HAS_LAW) ? find_sum(outcomes, m, in)
+                                                    : find_items(outcomes, m, in)))
         return false;
-    if (!pb_is_object(x) && !pb_is_object(y)) {
+    if (is_lasting(x) && is_lasting(y) && is_lasting(z)) {
         outcomes->operation = in->operation;
         outcomes->x = x;
         outcomes->y = y;
+        outcomes->z = z;
     }
     return true;
 }

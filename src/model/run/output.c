@@ -1,5 +1,6 @@
 /* Runs the output block. */
 #include "model/run/queries.h"
+#include "model/run/replay.h"
 
 static bool set_parameter(pb_form *form, pb_calculator *calc, pb_value value)
 {
@@ -13,10 +14,10 @@ static bool set_parameter(pb_form *form, pb_calculator *calc, pb_value value)
                       PB_COMPLAIN(calc, "the modulus must be an integer of 2 or more, not %s",
                                   pb_show(value).text));
     }
-    int64_t digits, fewest = form->kind == PB_FORM_SIGNIFICANT;
+    int64_t digits, fewest = pb_form_fewest_digits(form);
     if (!pb_small_integer(&digits, calc, value, "the number of digits"))
         return false;
-    form->digits = digits;
+    form->digits = digits + form->is_scientific;
     if (digits > PB_MAX_DIGITS)
         return PB_COMPLAIN_SIZE(calc, "%s digits pass the limit of %d", pb_show(value).text,
                                 PB_MAX_DIGITS);
@@ -54,6 +55,7 @@ static bool find_form(pb_form *form, pb_inquiry *inquiry)
     pb_machine *m = inquiry->machine;
     const pb_tree *tree = &m->program->tree;
     form->kind = tree->form;
+    form->is_scientific = tree->is_scientific;
     form->ties_up = tree->ties_up;
     if (!run_block(inquiry, m->program->form_entry))
         return false;
@@ -62,18 +64,66 @@ static bool find_form(pb_form *form, pb_inquiry *inquiry)
            (!in->y || set_tolerance(form, &m->calc, tree, m->registers[in->y]));
 }
 
-bool pb_run_output(pb_printout *printout, const pb_run *run, pb_asker asker, pb_context *ctx)
+bool pb_run_form(pb_form *form, const pb_run *run, pb_context *ctx)
+{
+    for (size_t at = run->program->form_entry; at < run->program->output_entry; at++)
+        if (run->program->code.items[at].operation == PB_OP_QUERY)
+            return false;
+    pb_machine m;
+    pb_inquiry inquiry = {.run = run, .machine = &m, .loaded = PB_NO_STATE};
+    bool ok = pb_machine_init(&m, run->program, &run->prelude, PB_PHASE_OUTPUT, ctx) &&
+              find_form(form, &inquiry);
+    pb_inquiry_clear(&inquiry);
+    pb_machine_clear(&m);
+    return ok;
+}
+
+static bool asks_statistics(const pb_program *program)
+{
+    for (size_t i = 0; i < program->queries.count; i++)
+        if (program->queries.items[i].kind == PB_ASK_STATISTIC)
+            return true;
+    return false;
+}
+
+static pb_arithmetic *foresee(pb_foresight *foresight, const pb_form *own, pb_context *ctx)
+{
+    pb_form form;
+    pb_form_init(&form);
+    pb_form_override_apply(&form, own, foresight->override);
+    pb_arithmetic wanted = pb_form_arithmetic(&form), *kept = &foresight->arithmetic;
+    pb_form_clear(&form);
+    if (wanted.methods == kept->methods && wanted.bits == kept->bits &&
+        fmpz_equal(&wanted.modulus, &kept->modulus)) {
+        pb_arithmetic_clear(&wanted, ctx);
+    } else {
+        pb_arithmetic_clear(kept, ctx);
+        *kept = wanted;
+    }
+    return kept;
+}
+
+/* A source computes its quantities best together, so a block that asks for any first runs in no
+ * arithmetic, and again once they are all known. */
+bool pb_run_output(pb_printout *printout, const pb_run *run, pb_asker asker,
+                   pb_foresight *foresight, pb_context *ctx)
 {
     pb_machine m;
     pb_inquiry inquiry = {.run = run, .machine = &m, .asker = asker, .loaded = PB_NO_STATE};
+    pb_arithmetic none = pb_null_arithmetic(), *arithmetic = &none;
     bool ok = pb_machine_init(&m, run->program, &run->prelude, PB_PHASE_OUTPUT, ctx);
+    pb_replay *replay = ok ? pb_replay_new(printout, run, ctx) : NULL;
     m.printout = printout;
-    m.calc.formula = printout->formula;
-    ok = ok && find_form(&printout->form, &inquiry) &&
+    ok = replay && find_form(&printout->form, &inquiry);
+    if (ok && foresight && !asks_statistics(run->program))
+        arithmetic = foresee(foresight, &printout->form, ctx);
+    ok = ok && pb_replay_begin(&m, replay, arithmetic) &&
          run_block(&inquiry, run->program->output_entry);
     if (!ok)
         pb_report_fault(&m, run, inquiry.loaded);
     pb_inquiry_clear(&inquiry);
     pb_machine_clear(&m);
+    if (replay)
+        pb_replay_end(replay, ctx);
     return ok;
 }

@@ -3,6 +3,7 @@
 #define PB_MODEL_QUERIES_H
 
 #include "model/run/run.h"
+#include "model/run/spans.h"
 
 /* Endings grouped by the value of a query's key. */
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     pb_keys values;
     uint32_t *first;   /* by value: its first position in `endings`; then their count */
     pb_state *endings; /* NULL until the query is asked a second time */
+    size_t asks;
+    pb_spans spans; /* for a range of keys, once the query has been asked a few times */
 } pb_ending_index;
 
 /* All zeros but for the first three is a fresh one. */
@@ -20,8 +23,9 @@ typedef struct {
 
     size_t quantities;
     PB_VECTOR(pb_state) endings;
-    pb_ending_index *indexes; /* by query; NULL until the endings are listed */
-    pb_state loaded;          /* the ending that is being evaluated, or PB_NO_STATE */
+    PB_VECTOR(pb_state) selected; /* those that meet the `given` of the last query with one */
+    pb_ending_index *indexes;     /* by query; NULL until the endings are listed */
+    pb_state loaded;              /* the ending that is being evaluated, or PB_NO_STATE */
     pb_bytes packed;
 } pb_inquiry;
 

@@ -44,7 +44,8 @@ static bool list_range(pb_value *result, pb_machine *m, range *r, const pb_objec
 {
     size_t count = COEFF_IS_MPZ(*r->length) ? SIZE_MAX : (size_t)*r->length, offset;
     /* An overlong slice meets a bad index first. */
-    pb_object *list = pb_new_array(m, (double)(source ? PB_MIN(count, source->count + 1U) : count));
+    pb_object *list =
+        pb_new_array(m, source ? (double)PB_MIN(count, source->count + 1U) : fmpz_get_d(r->length));
     if (!list)
         return false;
     *result = pb_object_value(list);
@@ -78,6 +79,18 @@ static bool execute_general(pb_value *result, pb_machine *m, const pb_instructio
     return ok;
 }
 
+/* Makes the array in `reg` the list of its first items, and hands it over. */
+static pb_value shorten(pb_machine *m, pb_register reg, size_t count)
+{
+    pb_object *list = pb_object_of(m->registers[reg]);
+    m->registers[reg] = PB_UNSET;
+    m->calc.steps += (list->count - count) / 2 + 2;
+    while (list->count > count)
+        pb_release(&m->calc.heap, list->items[--list->count]);
+    list->low = 1;
+    return pb_object_value(list);
+}
+
 /* For consecutive small integers. */
 static bool execute_plain(pb_value *result, pb_machine *m, const pb_instruction *in,
                           const pb_object *source, pb_value first, pb_value last)
@@ -92,6 +105,10 @@ static bool execute_plain(pb_value *result, pb_machine *m, const pb_instruction 
     if (source && count &&
         (!pb_find_offset(&start, m, source, first) || !pb_find_offset(&end, m, source, last)))
         return false;
+    if (source && !start && count > source->count / 2 && pb_can_take_over(m, in->x)) {
+        *result = shorten(m, in->x, count);
+        return true;
+    }
     pb_object *list = pb_new_array(m, (double)count);
     if (!list)
         return false;

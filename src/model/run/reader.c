@@ -12,17 +12,6 @@ void pb_request_label(pb_text *out, const pb_request *request)
         pb_text_format(out, "[%" PRId64 "]", request->indices[i]);
 }
 
-static uint32_t next_code(const pb_object *text, size_t *at)
-{
-    char bytes[4] = {0};
-    size_t available = PB_MIN(sizeof bytes, text->count - *at);
-    for (size_t i = 0; i < available; i++)
-        bytes[i] = (char)pb_small_of(text->items[*at + i]);
-    size_t length = pb_utf8_length(bytes, available);
-    *at += length ? length : 1;
-    return length ? pb_character_code(bytes, length) : (unsigned char)bytes[0];
-}
-
 static bool are_alike(pb_value first, pb_value last)
 {
     char a = (char)pb_small_of(first), b = (char)pb_small_of(last);
@@ -37,10 +26,10 @@ bool pb_alphabet_next(uint32_t *first, uint32_t *last, pb_value alphabet, size_t
     const pb_value *items = text->items + *at;
     bool is_range =
         *at + 2 < text->count && items[1] == pb_small('-') && are_alike(items[0], items[2]);
-    *first = *last = next_code(text, at);
+    *first = *last = pb_next_character(text, at);
     if (is_range) {
         ++*at;
-        *last = next_code(text, at);
+        *last = pb_next_character(text, at);
     }
     return true;
 }

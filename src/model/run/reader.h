@@ -1,4 +1,4 @@
-/* Where a model's `read`s get their values: from a text, or from something that invents them. */
+/* Where a model's `read`s get their values: from a text, or from a sampler. */
 #ifndef PB_MODEL_READER_H
 #define PB_MODEL_READER_H
 
@@ -39,6 +39,11 @@ typedef struct {
     /* Called before each case. `more` says whether input is left for one. */
     void (*next_case)(bool *more, pb_reader *self, pb_context *ctx);
     bool (*finish)(pb_reader *self, pb_context *ctx);
+
+    /* May be NULL. Takes an integer within the bounds if nothing about it needs a closer look, and
+     * otherwise leaves it to `number`. */
+    bool (*integer)(int64_t *integer, pb_reader *self, const pb_request *request, int64_t low,
+                    int64_t high);
 } pb_reader_methods;
 
 struct pb_reader {
@@ -46,6 +51,7 @@ struct pb_reader {
     const char *name; /* of the input, for messages */
     size_t progress;  /* grows with whatever is read */
     bool unchecked;   /* ranges and requirements do not count */
+    fmpq *sums;       /* while the cases are read: each sum_over_cases so far */
 };
 
 /* Appends "a[2][3]". */

@@ -9,6 +9,17 @@ static bool within(pb_span inner, pb_span outer)
     return inner.start >= outer.start && inner.end <= outer.end;
 }
 
+/* A call may have overwritten a routine's variable that is no longer needed. */
+static bool is_outdated(const pb_machine *m, const pb_mention *mention)
+{
+    const pb_symbol *symbol = mention->node->symbol;
+    for (uint32_t at = mention->instruction; m->calls.count && !symbol->top_level && at < m->next;
+         at++)
+        if (m->program->code.items[at].operation == PB_OP_CALL)
+            return true;
+    return false;
+}
+
 /* The variables in the failing code, from the copy of it that has just run. */
 static void add_values(pb_text *out, const pb_machine *m, pb_span span)
 {
@@ -18,7 +29,8 @@ static void add_values(pb_text *out, const pb_machine *m, pb_span span)
     for (size_t i = program->mentions.count; i-- > 0 && count < MOST_VALUES;) {
         const pb_mention *mention = &program->mentions.items[i];
         bool skip = mention->instruction > m->next || !within(mention->node->span, span) ||
-                    m->registers[mention->reg] == PB_UNSET;
+                    m->registers[mention->reg] == PB_UNSET ||
+                    pb_is_scalar(m->registers[mention->reg]) || is_outdated(m, mention);
         for (size_t k = 0; !skip && k < count; k++)
             skip = found[k]->node->symbol == mention->node->symbol;
         if (!skip)
@@ -51,16 +63,20 @@ static void add_draws(pb_text *out, const pb_program *program, const pb_tracer *
     }
 }
 
+pb_span pb_shown_span(const pb_node *node)
+{
+    bool has_head =
+        (node->kind >= PB_NODE_IF && node->kind <= PB_NODE_FOR) || node->kind == PB_NODE_OUTPUT;
+    if (!has_head)
+        return node->span;
+    return (pb_span){node->span.start, (node->child[0] ? node->child[0]->span : node->name).end};
+}
+
 static void report(const pb_machine *m, size_t case_number, const pb_tracer *tracer)
 {
     pb_context *ctx = m->calc.heap.ctx;
     const pb_program *program = m->program;
-    const pb_node *node = program->origins.items[m->next];
-    /* A loop is shown by its first line. */
-    bool is_loop = node->kind >= PB_NODE_IF && node->kind <= PB_NODE_FOR;
-    pb_span span = node->span;
-    if (is_loop)
-        span.end = node->child[0] ? node->child[0]->span.end : node->name.end;
+    pb_span span = pb_shown_span(program->origins.items[m->next]);
     pb_text text = pb_text_empty(ctx);
     pb_script_annotate(&text, &program->tree.script, span, "error", m->calc.complaint);
     add_values(&text, m, span);
@@ -75,7 +91,7 @@ static void report(const pb_machine *m, size_t case_number, const pb_tracer *tra
 static void expand_again(const pb_process *process, pb_expander *e, const pb_exploration *explored,
                          pb_state state, pb_context *ctx)
 {
-    pb_departure origin = {pb_keys_get(&explored->keys, state), state, explored->windows};
+    pb_expansion origin = {pb_keys_get(&explored->keys, state), state, explored->windows};
     pb_draft draft = {0};
     uint64_t steps = 0;
     process->expand(&draft, &steps, e, &origin, ctx);
@@ -128,6 +144,7 @@ static bool report_with_draws(const pb_machine *m, const pb_run *run, pb_state s
 
 bool pb_report_fault(const pb_machine *m, const pb_run *run, pb_state state)
 {
+    pb_locate_limit(m);
     if (!m->calc.fault || pb_failed(m->calc.heap.ctx))
         return false;
     /* Only the explorer's own chain can be retraced. */

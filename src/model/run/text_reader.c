@@ -1,11 +1,15 @@
 #include "model/run/text_reader.h"
 
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "model/values/calculator.h"
+#include "number/float.h"
 #include "number/parse.h"
 
-enum { TOKEN_WIDTH = 40 };
+/* A byte that is no UTF-8 reads as a surrogate, which no alphabet can have. */
+enum { TOKEN_WIDTH = 40, STRAY_BYTE = 0xDC80 };
 
 static size_t space_at(const pb_text_reader *r, size_t at)
 {
@@ -162,13 +166,12 @@ static bool check_ordering(pb_text_reader *r, token t, const fmpq_t number, pb_c
         history->started = true;
         fmpq_set(&history->last, number);
     } else if (t.request->item->ordering == PB_DISTINCT) {
-        pb_bytes packed = {0};
         size_t known = pb_keys_count(&history->seen);
         uint32_t position = 0;
-        bool ok = pb_pack_fraction(&packed, number, ctx);
-        pb_key key = {packed.items, packed.count};
+        r->packed.count = 0;
+        bool ok = pb_pack_fraction(&r->packed, number, ctx);
+        pb_key key = {r->packed.items, r->packed.count};
         ok = ok && pb_keys_intern(&position, &history->seen, key, pb_key_hash(key), ctx);
-        pb_free(packed.items, ctx);
         return ok &&
                (position == known ||
                 object(r, t, "the value $v of $n repeats, though they must be distinct", "", ctx));
@@ -185,33 +188,14 @@ static bool start_array(pb_reader *self, const pb_request *request, size_t count
     return true;
 }
 
-static size_t skip_digits(const pb_text_reader *r, size_t at)
+/* Returns where the number at `at` ends; `at` itself if there is none. A point with no digits after
+ * it belongs to the number only at the end of a token, since literal text may start with one. */
+static size_t scan_number(pb_numeral *numeral, const pb_text_reader *r, size_t at, bool decimal)
 {
-    while (pb_is_digit(byte_at(r, at)))
-        at++;
-    return at;
-}
-
-static size_t skip_sign(const pb_text_reader *r, size_t at)
-{
-    return at + (byte_at(r, at) == '+' ? 1 : pb_minus_length(r->text + at, r->length - at));
-}
-
-/* Where the unsigned number at `at` ends; `at` itself if there is none. */
-static size_t number_end(const pb_text_reader *r, size_t at, bool decimal)
-{
-    size_t end = skip_digits(r, at);
-    if (decimal && end > at && byte_at(r, end) == '/' && pb_is_digit(byte_at(r, end + 1)))
-        return skip_digits(r, end + 1);
-    if (decimal && byte_at(r, end) == '.' &&
-        (pb_is_digit(byte_at(r, end + 1)) || (end > at && token_end(r, end) == end + 1)))
-        end = skip_digits(r, end + 1);
-    if (decimal && end > at && (byte_at(r, end) == 'e' || byte_at(r, end) == 'E')) {
-        size_t digits = skip_sign(r, end + 1);
-        if (pb_is_digit(byte_at(r, digits)))
-            end = skip_digits(r, digits);
-    }
-    return end;
+    size_t end = at + pb_scan_numeral(numeral, (pb_slice){r->text + at, r->length - at},
+                                      decimal ? PB_SCAN_DECIMALS | PB_SCAN_FRACTIONS : 0);
+    return end + (decimal && end > at && numeral->notation == PB_NOTATION_INTEGER &&
+                  byte_at(r, end) == '.' && token_end(r, end) == end + 1);
 }
 
 static bool reject_number(const pb_text_reader *r, token t, size_t digits_end, pb_context *ctx)
@@ -220,6 +204,12 @@ static bool reject_number(const pb_text_reader *r, token t, size_t digits_end, p
     t.end = token_end(r, t.start);
     if (pb_has_group_marks(r->text + t.start, t.end - t.start))
         return reject(r, t, "the value $v of $n has a thousands separator; remove it", "", ctx);
+    pb_numeral numeral;
+    bool has_exponent = digits_end > t.start && (byte_at(r, digits_end) | ' ') == 'e' &&
+                        scan_number(&numeral, r, t.start, true) == t.end;
+    if (has_exponent && !t.request->decimal)
+        return reject(r, t, "the value $v of $n has an exponent; an integer is written in digits",
+                      "", ctx);
     return reject(r, t,
                   comma ? "the value $v of $n has a comma; a number has a decimal point and no "
                           "thousands separators"
@@ -227,9 +217,10 @@ static bool reject_number(const pb_text_reader *r, token t, size_t digits_end, p
                   t.request->decimal ? "a number" : "an integer", ctx);
 }
 
-static bool parse_number(fmpq_t number, const pb_text_reader *r, token t, pb_context *ctx)
+static bool evaluate(fmpq_t number, const pb_text_reader *r, token t, const pb_numeral *numeral,
+                     pb_context *ctx)
 {
-    if (pb_parse_number(number, r->text + t.start, t.end - t.start, ctx))
+    if (pb_parse_scanned(number, numeral, ctx))
         return true;
     pb_failure failure = ctx->failure;
     pb_text reason = pb_text_empty(ctx);
@@ -249,13 +240,76 @@ static bool check_spelling(pb_text_reader *r, token t, pb_context *ctx)
         return reject(r, t, "the value $v of $n has $d", fault, ctx);
     const char *point = memchr(bytes, '.', t.end - t.start);
     size_t places = point ? (size_t)(r->text + t.end - point) - 1 : 0;
-    int wanted = t.request->item->places;
-    if (!wanted || places == (size_t)wanted)
+    const pb_read_item *item = t.request->item;
+    if (item->states_places && memchr(bytes, '/', t.end - t.start))
+        return object(r, t, "the value $v of $n is a fraction, not a decimal", "", ctx);
+    if (!item->places || (places >= (size_t)item->fewest_places && places <= (size_t)item->places))
         return true;
     char counts[96];
-    snprintf(counts, sizeof counts, "%zu decimal place%s, not the %d that its bounds show", places,
-             places == 1 ? "" : "s", wanted);
+    size_t length = (size_t)snprintf(counts, sizeof counts, "%zu decimal place%s, not ", places,
+                                     places == 1 ? "" : "s");
+    if (item->fewest_places < item->places)
+        snprintf(counts + length, sizeof counts - length, "%d..%d", item->fewest_places,
+                 item->places);
+    else
+        snprintf(counts + length, sizeof counts - length,
+                 item->states_places ? "%d" : "the %d that its bounds show", item->places);
     return object(r, t, "the value $v of $n has $d", counts, ctx);
+}
+
+static bool check_narrowing(pb_text_reader *r, token t, const fmpq_t value, const char *pattern,
+                            pb_context *ctx)
+{
+    const char *set =
+        r->rules_out ? r->rules_out(r->narrowings, t.request->item_number, value) : NULL;
+    return !set || object(r, t, pattern, set, ctx);
+}
+
+static bool object_to_range(pb_text_reader *r, token t, pb_context *ctx)
+{
+    char bounds[2 * sizeof(pb_shown) + 2];
+    snprintf(bounds, sizeof bounds, "%s..%s", pb_show_number(t.request->low).text,
+             pb_show_number(t.request->high).text);
+    return object(r, t, "the value $v of $n is outside $d", bounds, ctx);
+}
+
+/* Where a hex float at `at` ends; `at` itself if there is none. */
+static size_t scan_hex(const pb_text_reader *r, size_t at)
+{
+    size_t end = at + (byte_at(r, at) == '-' || byte_at(r, at) == '+');
+    if (byte_at(r, end) != '0' || (byte_at(r, end + 1) | ' ') != 'x')
+        return at;
+    while (byte_at(r, end) && (strchr("0123456789abcdefABCDEF.xXpP", r->text[end]) ||
+                               (strchr("+-", r->text[end]) && (r->text[end - 1] | ' ') == 'p')))
+        end++;
+    return end;
+}
+
+/* The bounds are rounded as the number is, so that the text of a bound is within them. */
+static bool check_double(fmpq_t number, pb_text_reader *r, token t, pb_context *ctx)
+{
+    const pb_request *request = t.request;
+    double value = pb_nearest_double(number);
+    if (!isfinite(value))
+        return reject(r, t, "the value $v of $n is too large for a double", "", ctx);
+    if (request->low &&
+        (value < pb_nearest_double(request->low) || value > pb_nearest_double(request->high)) &&
+        !object_to_range(r, t, ctx))
+        return false;
+    bool is_narrowed = r->rules_out && r->rules_out(r->narrowings, request->item_number, number);
+    pb_fraction_of_double(number, value);
+    return !is_narrowed ||
+           check_narrowing(r, t, number, "the value $v of $n is outside --set $d", ctx);
+}
+
+static bool read_hex(fmpq_t number, pb_text_reader *r, token t, pb_context *ctx)
+{
+    r->reader.progress = t.end;
+    if ((t.request->item->may_touch || t.end == r->length || space_at(r, t.end)) &&
+        pb_parse_number(number, r->text + t.start, t.end - t.start, ctx))
+        return check_double(number, r, t, ctx);
+    pb_recover(ctx, PB_BAD_INPUT);
+    return reject_number(r, t, t.end, ctx);
 }
 
 static bool read_number(fmpq_t number, pb_reader *self, const pb_request *request, pb_context *ctx)
@@ -266,26 +320,52 @@ static bool read_number(fmpq_t number, pb_reader *self, const pb_request *reques
     token t = {request, self->progress, r->length};
     if (t.start == r->length)
         return reject(r, t, "the input ends where $n is expected", "", ctx);
-    size_t digits = skip_sign(r, t.start);
-    t.end = self->progress = number_end(r, digits, request->decimal);
-    if (t.end == digits || (!request->item->may_touch && t.end < r->length && !space_at(r, t.end)))
+    bool is_double = request->item->is_double;
+    if (is_double && (t.end = scan_hex(r, t.start)) > t.start)
+        return read_hex(number, r, t, ctx);
+    pb_numeral numeral;
+    t.end = self->progress = scan_number(&numeral, r, t.start, request->decimal);
+    if (t.end == t.start || (!request->item->may_touch && t.end < r->length && !space_at(r, t.end)))
         return reject_number(r, t, t.end, ctx);
     if (pb_grouping_at(r->text + t.end, r->length - t.end) == PB_TYPESET_GROUP)
         return reject(r, (token){request, t.start, group_end(r, t.end)},
                       "the value $v of $n has a narrow space, like a thousands separator; remove "
                       "it, or put a plain space between two numbers",
                       "", ctx);
-    if ((r->strict && !check_spelling(r, t, ctx)) || !parse_number(number, r, t, ctx))
+    if ((r->strict && !is_double && !check_spelling(r, t, ctx)) ||
+        !evaluate(number, r, t, &numeral, ctx))
         return false;
+    if (is_double)
+        return check_double(number, r, t, ctx);
     if (request->low &&
-        (fmpq_cmp(number, request->low) < 0 || fmpq_cmp(number, request->high) > 0)) {
-        char bounds[2 * sizeof(pb_shown) + 2];
-        snprintf(bounds, sizeof bounds, "%s..%s", pb_show_number(request->low).text,
-                 pb_show_number(request->high).text);
-        if (!object(r, t, "the value $v of $n is outside $d", bounds, ctx))
-            return false;
-    }
-    return !request->index_count || check_ordering(r, t, number, ctx);
+        (fmpq_cmp(number, request->low) < 0 || fmpq_cmp(number, request->high) > 0) &&
+        !object_to_range(r, t, ctx))
+        return false;
+    return check_narrowing(r, t, number, "the value $v of $n is outside --set $d", ctx) &&
+           (!request->index_count || check_ordering(r, t, number, ctx));
+}
+
+static bool read_integer(int64_t *integer, pb_reader *self, const pb_request *request, int64_t low,
+                         int64_t high)
+{
+    enum { MOST_DIGITS = 18 };
+    const pb_text_reader *r = (const pb_text_reader *)self;
+    if (r->strict || request->item->ordering)
+        return false;
+    size_t at = self->progress;
+    while (byte_at(r, at) == ' ' || byte_at(r, at) == '\n')
+        at++;
+    bool is_negative = byte_at(r, at) == '-';
+    size_t first = at += is_negative;
+    int64_t size = 0;
+    for (; at - first < MOST_DIGITS && pb_is_digit(byte_at(r, at)); at++)
+        size = 10 * size + (r->text[at] - '0');
+    *integer = is_negative ? -size : size;
+    if (at == first || (byte_at(r, at) != ' ' && byte_at(r, at) != '\n') || *integer < low ||
+        *integer > high)
+        return false;
+    self->progress = at;
+    return true;
 }
 
 static bool check_letters(pb_text_reader *r, token t, const pb_word *word, pb_context *ctx)
@@ -321,20 +401,33 @@ static bool read_word(pb_word *word, pb_reader *self, const pb_request *request,
     token t = {request, self->progress, r->length};
     if (t.start == r->length)
         return reject(r, t, "the input ends where the word $n is expected", "", ctx);
-    for (t.end = t.start; t.end < r->length && !space_at(r, t.end);) {
+    bool is_plain[UCHAR_MAX + 1] = {0}; /* a letter of one byte that has passed before */
+    for (t.end = t.start; t.end < r->length;) {
+        unsigned char byte = (unsigned char)r->text[t.end];
+        if (is_plain[byte] && word->count < word->capacity) {
+            word->items[word->count++] = byte;
+            t.end++;
+            continue;
+        }
+        if (space_at(r, t.end))
+            break;
         size_t bytes = pb_utf8_length(r->text + t.end, r->length - t.end);
-        uint32_t code = pb_character_code(r->text + t.end, bytes = PB_MAX(bytes, 1));
+        uint32_t code = bytes ? pb_character_code(r->text + t.end, bytes) : STRAY_BYTE;
+        bytes = PB_MAX(bytes, 1);
         bool known = pb_alphabet_has(request->item->text, code);
         if (request->item->before_literal && word->count &&
             (!known || (int64_t)word->count == length))
             break;
         if ((!known && !reject_letter(r, t, t.end, bytes, ctx)) || !PB_PUSH(*word, code, ctx))
             return false;
+        is_plain[byte] = known && byte <= SCHAR_MAX && !request->item->before_literal;
         t.end += bytes;
     }
     self->progress = t.end;
     if (length == PB_ANY_LENGTH || (size_t)length == word->count)
-        return check_letters(r, t, word, ctx);
+        return check_narrowing(r, t, &(fmpq){(slong)word->count, 1},
+                               "the length of the word $v of $n is outside --set $d", ctx) &&
+               check_letters(r, t, word, ctx);
     char lengths[64];
     snprintf(lengths, sizeof lengths, "%zu character%s, not %zu", word->count,
              word->count == 1 ? "" : "s", (size_t)length);
@@ -435,9 +528,9 @@ static bool finish(pb_reader *self, pb_context *ctx)
 bool pb_text_reader_init(pb_text_reader *reader, const pb_program *program, const char *name,
                          const char *text, size_t length, pb_context *ctx)
 {
-    static const pb_reader_methods methods = {start_array,  read_number, read_word,
-                                              read_literal, end_line,    start_trial,
-                                              give_verdict, next_case,   finish};
+    static const pb_reader_methods methods = {start_array, read_number, read_word,    read_literal,
+                                              end_line,    start_trial, give_verdict, next_case,
+                                              finish,      read_integer};
     *reader = (pb_text_reader){.reader = {.methods = &methods, .name = name},
                                .text = text,
                                .length = length,
@@ -452,5 +545,6 @@ void pb_text_reader_clear(pb_text_reader *reader, pb_context *ctx)
     for (size_t i = 0; i < reader->item_count; i++)
         forget(&reader->histories[i], ctx);
     pb_free(reader->histories, ctx);
+    pb_free(reader->packed.items, ctx);
     pb_text_clear(&reader->held_back);
 }

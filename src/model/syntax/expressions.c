@@ -62,11 +62,13 @@ static const infix *next_infix(const pb_parser *p)
     return NULL;
 }
 
-/* each = name "in" expression */
+/* each = (name | bindings) "in" expression */
 pb_node *pb_parse_each(pb_parser *p)
 {
     pb_mark mark = pb_start_node(p);
     pb_node *binding = pb_parse_name(p, PB_NODE_BINDING);
+    if (pb_at(p, ","))
+        binding = pb_parse_bindings(p, binding);
     if (!pb_expect(p, "in"))
         return NULL;
     pb_add_child(p, pb_parse_expression(p));
@@ -97,10 +99,26 @@ static pb_node *parse_sequence(pb_parser *p)
     return generator;
 }
 
-/* items = [sequence {"," sequence} [","]] */
-static void parse_items(pb_parser *p, const char *closing)
+/* argument = sequence ["given" expression] */
+static pb_node *parse_argument(pb_parser *p)
 {
-    while (!pb_at(p, closing) && pb_add_child(p, parse_sequence(p)) && pb_accept(p, ","))
+    pb_mark mark = pb_start_node(p);
+    pb_node *value = parse_sequence(p);
+    pb_span word = p->token.span;
+    if (!pb_accept(p, "given"))
+        return value;
+    pb_add_child(p, pb_parse_expression(p));
+    pb_add_child(p, value);
+    pb_node *node = pb_finish_node(p, mark, PB_NODE_GIVEN, 0);
+    if (node)
+        node->name = word;
+    return node;
+}
+
+/* items = [item {"," item} [","]] */
+static void parse_items(pb_parser *p, pb_node *parse_item(pb_parser *), const char *closing)
+{
+    while (!pb_at(p, closing) && pb_add_child(p, parse_item(p)) && pb_accept(p, ","))
         continue;
     if (!pb_accept(p, closing))
         pb_unexpected(p, *closing == ')' ? "`,` or `)`" : "`,` or `]`");
@@ -111,7 +129,7 @@ static pb_node *parse_list(pb_parser *p)
 {
     pb_mark mark = pb_start_node(p);
     pb_advance(p);
-    parse_items(p, "]");
+    parse_items(p, parse_sequence, "]");
     pb_node *list = pb_finish_node(p, mark, PB_NODE_LIST, 0);
     if (!list || list->count != 1)
         return list;
@@ -153,6 +171,7 @@ static pb_node *parse_primary(pb_parser *p)
         if (!pb_expect(p, ")"))
             return NULL;
         inner->span = (pb_span){mark.span.start, p->previous_end};
+        inner->bracketed = true;
         return inner;
     }
     if (p->token.kind != PB_TOKEN_NAME)
@@ -160,7 +179,7 @@ static pb_node *parse_primary(pb_parser *p)
     pb_advance(p);
     if (!pb_accept(p, "("))
         return pb_finish_node(p, mark, PB_NODE_NAME, 0);
-    parse_items(p, ")");
+    parse_items(p, parse_argument, ")");
     return pb_finish_node(p, mark, PB_NODE_CALL, 0);
 }
 
@@ -217,13 +236,39 @@ static pb_node *parse_prefix(pb_parser *p, level loosest)
 static pb_node *parse_chain(pb_parser *p, pb_node *first)
 {
     pb_mark chain = pb_start_node_with(p, first);
+    pb_make_constant(first);
     for (const infix *link; (link = next_infix(p)) && link->kind == PB_NODE_LINK;) {
         pb_mark mark = pb_start_node(p);
         pb_accept_joiner(p, link->spelling);
-        pb_add_child(p, parse_level(p, LEVEL_RANGE));
+        pb_node *operand = parse_level(p, LEVEL_RANGE);
+        pb_make_constant(operand);
+        pb_add_child(p, operand);
         pb_add_child(p, pb_finish_node(p, mark, PB_NODE_LINK, link->detail));
     }
     return pb_finish_node(p, chain, PB_NODE_CHAIN, 0);
+}
+
+/* `c in "abc"` is `c in ['a', 'b', 'c']`. */
+static pb_node *list_characters(pb_parser *p, pb_node *text)
+{
+    pb_mark list = {text->span, p->stack.count};
+    const pb_object *bytes = pb_object_of(text->child[0]->constant);
+    for (size_t at = 0; at < bytes->count;) {
+        pb_mark item = {text->span, p->stack.count};
+        pb_add_child(p, pb_constant_node(p, item, pb_small(pb_next_character(bytes, &at))));
+    }
+    pb_node *characters = pb_finish_node(p, list, PB_NODE_LIST, 0);
+    return characters ? characters : text;
+}
+
+static void make_members_constant(pb_parser *p, pb_node *membership)
+{
+    pb_node *sequence = membership->child[1];
+    if (sequence->kind == PB_NODE_TEXT && sequence->count == 1)
+        membership->child[1] = list_characters(p, sequence);
+    pb_make_constant(membership->child[0]);
+    for (size_t i = 0; sequence->kind == PB_NODE_LIST && i < sequence->count; i++)
+        pb_make_constant(sequence->child[i]);
 }
 
 static pb_node *parse_infix(pb_parser *p, pb_node *left, const infix *op)
@@ -238,6 +283,8 @@ static pb_node *parse_infix(pb_parser *p, pb_node *left, const infix *op)
     pb_node *node = pb_finish_node(p, mark, op->kind, op->detail);
     if (node)
         node->name = spelling;
+    if (node && op->kind == PB_NODE_IN)
+        make_members_constant(p, node);
     return node;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "number/numeral.h"
+
 const char *const pb_keywords[] = {
     "var",      "if",   "else",   "while", "loop",   "repeat", "for",     "in",      "break",
     "continue", "stop", "assert", "fn",    "return", "read",   "require", "observe", "output",
@@ -9,9 +11,9 @@ const char *const pb_keywords[] = {
 
 /* A symbol comes before those that it starts with. */
 static const char *const symbols[] = {
-    "//=", "..", "**", "//", "<<", ">>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=",
-    "*=",  "/=", "%=", "|=", "&=", "+",  "-",  "*",  "/",  "%",  "<",  ">",  "=",  "!",
-    "&",   "|",  "?",  ":",  ",",  ";",  "(",  ")",  "[",  "]",  "{",  "}",  "\"", "'"};
+    "//=", "<<=", ">>=", "..", "**", "//", "<<", ">>", "==", "!=", "<=", ">=", "&&", "||", "+=",
+    "-=",  "*=",  "/=",  "%=", "|=", "&=", "+",  "-",  "*",  "/",  "%",  "<",  ">",  "=",  "!",
+    "&",   "|",   "?",   ":",  ",",  ";",  "(",  ")",  "[",  "]",  "{",  "}",  "\"", "'"};
 
 static bool is_name_byte(char byte)
 {
@@ -33,10 +35,10 @@ static size_t number_end(const pb_script *script, size_t at)
 {
     const char *text = script->text;
     while (is_name_byte(text[at]) || (text[at] == '.' && pb_is_digit(text[at + 1]))) {
-        bool is_e = text[at] == 'e' || text[at] == 'E';
-        at++;
-        size_t sign = text[at] == '+' ? 1 : pb_minus_length(text + at, script->length - at);
-        at += is_e && pb_is_digit(text[at + sign]) ? sign : 0;
+        pb_numeral part;
+        size_t length =
+            pb_scan_numeral(&part, (pb_slice){text + at, script->length - at}, PB_SCAN_DECIMALS);
+        at += PB_MAX(length, 1);
     }
     return at;
 }
@@ -70,6 +72,9 @@ pb_token pb_next_token(const pb_script *script, size_t offset)
         return token(PB_TOKEN_NUMBER, start, number_end(script, start), "");
     if (is_name_byte(*at))
         return word(script, start);
+    /* The lint pass refuses these, along with a model's other misreadings. */
+    if ((strncmp(at, "...", 3) == 0 && !pb_is_digit(at[3])) || strncmp(at, "\u2026", 3) == 0)
+        return token(PB_TOKEN_SYMBOL, start, start + 3, "..");
     size_t minus = pb_minus_length(at, left);
     if (minus)
         return at[minus] == '=' ? token(PB_TOKEN_SYMBOL, start, start + minus + 1, "-=")

@@ -14,17 +14,20 @@ pb_node *pb_constant_node(pb_parser *p, pb_mark mark, pb_value value)
     return node;
 }
 
-static bool read_digits(pb_value *value, pb_parser *p, const pb_text *digits)
+static bool read_digits(pb_value *value, int *places, pb_parser *p, const pb_text *digits)
 {
-    fmpq_t number;
-    fmpq_init(number);
-    bool ok = pb_parse_decimal(number, pb_text_string(digits), digits->length, p->ctx) &&
-              pb_number_value(value, &p->tree->constants, number);
-    fmpq_clear(number);
-    if (pb_recover(p->ctx, PB_BAD_INPUT))
+    const pb_slice text = {pb_text_string(digits), digits->length};
+    pb_numeral numeral;
+    if (pb_scan_numeral(&numeral, text, PB_SCAN_DECIMALS) != text.length)
         return PB_REJECT(p->ctx, p->script, p->token.span, "%.*s is not a number%s",
                          PB_SPELLING(p->script, p->token.span),
                          pb_dice_hint(p->script, p->token.span));
+    *places = (int)(numeral.places + numeral.exponent);
+    fmpq_t number;
+    fmpq_init(number);
+    bool ok = pb_parse_scanned(number, &numeral, p->ctx) &&
+              pb_number_value(value, &p->tree->constants, number);
+    fmpq_clear(number);
     if (p->ctx->failure != PB_LIMIT_SIZE)
         return ok;
     char reason[PB_MESSAGE_SIZE];
@@ -46,15 +49,14 @@ pb_node *pb_parse_numeral(pb_parser *p)
     if (*comma && first[0] == '0' && pb_is_digit(first[1]))
         pb_script_report(p->ctx, PB_BAD_MODEL, p->script, mark.span,
                          "these digits follow a comma%s; in a list, put a space after it", comma);
-    const char *point = strchr(pb_text_string(&digits), '.');
-    size_t places = point ? strspn(point + 1, "0123456789") : 0;
+    int places = 0;
     pb_value value = 0;
-    if (!pb_failed(p->ctx) && read_digits(&value, p, &digits))
+    if (!pb_failed(p->ctx) && read_digits(&value, &places, p, &digits))
         pb_advance(p);
     pb_text_clear(&digits);
     pb_node *node = pb_constant_node(p, mark, value);
     if (node)
-        node->detail = (int)places;
+        node->detail = places;
     return node;
 }
 
@@ -157,7 +159,44 @@ pb_node *pb_parse_plain_text(pb_parser *p)
     return pb_constant_node(p, mark, piece);
 }
 
-/* text = '"' {character | "{" expression "}"} '"' */
+/* What printf and Python would take for a fill, a sign or a precision. */
+static bool at_other_format(const pb_parser *p)
+{
+    const char *text = p->script->text + p->token.span.start;
+    size_t digits = strspn(text, "0123456789");
+    return p->token.kind == PB_TOKEN_NUMBER
+               ? digits < p->token.span.end - p->token.span.start || (*text == '0' && digits > 1)
+               : p->token.kind != PB_TOKEN_NAME && !pb_at(p, "(");
+}
+
+/* field = expression [":" ["<" | ">"] expression] */
+static pb_node *parse_field(pb_parser *p)
+{
+    pb_node *value = pb_parse_expression(p);
+    if (!pb_accept(p, ":"))
+        return value;
+    pb_mark mark = pb_start_node_with(p, value);
+    pb_alignment alignment = pb_accept(p, "<")   ? PB_ALIGN_LEFT
+                             : pb_accept(p, ">") ? PB_ALIGN_RIGHT
+                                                 : PB_ALIGN_BY_KIND;
+    if (at_other_format(p))
+        pb_script_report(p->ctx, PB_BAD_MODEL, p->script, p->token.span,
+                         "only a width follows the colon, as in {x:8}, {x:<8} or {x:>8}; spaces "
+                         "fill it, and `output decimal N` sets the places");
+    pb_add_child(p, pb_parse_expression(p));
+    return pb_finish_node(p, mark, PB_NODE_FIELD, (int)alignment);
+}
+
+void pb_make_constant(pb_node *text)
+{
+    if (!text || text->kind != PB_NODE_TEXT || text->count > 1)
+        return;
+    text->kind = PB_NODE_CONSTANT;
+    text->constant = text->child[0]->constant;
+    text->count = 0;
+}
+
+/* text = '"' {character | "{" field "}"} '"' */
 pb_node *pb_parse_text(pb_parser *p)
 {
     pb_mark mark = pb_start_node(p);
@@ -169,7 +208,7 @@ pb_node *pb_parse_text(pb_parser *p)
         pb_resume_at(p, at + 1);
         if (p->script->text[at] == '"')
             return pb_finish_node(p, mark, PB_NODE_TEXT, 0);
-        if (!pb_add_child(p, pb_parse_expression(p)) || !pb_at(p, "}"))
+        if (!pb_add_child(p, parse_field(p)) || !pb_at(p, "}"))
             return pb_unexpected(p, "`}`");
     }
 }

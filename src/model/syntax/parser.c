@@ -89,12 +89,11 @@ static const char *hint_from_context(const pb_parser *p, const char *wanted)
         {"the end of the statement", "if", "; a conditional value is written `c ? x : y`"},
         {"an assignment", ".", "; there are no methods, and a = concat(a, [x]) adds an item"},
         {"`]`", ",", "; each index has its own brackets, as in a[i][j]"},
-        {"`in`", ",", "; a loop has one variable, which `var x, y = pair` can unpack"},
         {"`)`", ",", "; a list stands in [ ], and `print` takes no brackets"},
     };
     if (follows(p, "++") || follows(p, "--"))
         return "; write `+= 1` or `-= 1`";
-    if (pb_at(p, "=") && (follows(p, "<<") || follows(p, ">>") || follows(p, "**")))
+    if (pb_at(p, "=") && (follows(p, "**") || follows(p, "xor")))
         return "; this operator has no short assignment";
     for (size_t i = 0; i < PB_COUNT(hints) && !*pb_comma_hint(p->script, p->token.span); i++)
         if (strcmp(wanted, hints[i][0]) == 0 && pb_span_is(p->script, p->token.span, hints[i][1]))
@@ -110,6 +109,7 @@ static const char *hint(const pb_parser *p)
         {"=", "; equality is tested with `==`"},
         {":", "; a block stands in braces"},
         {"//", "; a comment starts with `#`"},
+        {"given", "; it stands once in a query, as in prob(a given b and c)"},
         {"\u201C", "; text stands in straight quotes, `\"`"},
         {"\u2018", "; a character stands in straight quotes, `'`"},
         {"\u00D7", "; write `*`"},

@@ -51,12 +51,19 @@ pb_node *pb_parse_numeral(pb_parser *p);
 pb_node *pb_parse_character(pb_parser *p);
 pb_node *pb_parse_text(pb_parser *p);
 pb_node *pb_parse_plain_text(pb_parser *p);
+
+/* Turns a text with no braces in it into a constant, which the process may compare a word with.
+ * Leaves any other node alone. */
+void pb_make_constant(pb_node *text);
 pb_node *pb_constant_node(pb_parser *p, pb_mark mark, pb_value value);
 
 pb_node *pb_parse_expression(pb_parser *p);
 pb_node *pb_parse_bounds(pb_parser *p);
 pb_node *pb_parse_each(pb_parser *p);
 pb_node *pb_parse_read(pb_parser *p);
+pb_node *pb_parse_line(pb_parser *p);
+pb_node *pb_parse_bindings(pb_parser *p, pb_node *first);
+bool pb_at_function(const pb_parser *p);
 pb_node *pb_parse_statement(pb_parser *p);
 pb_node *pb_parse_block(pb_parser *p);
 bool pb_end_statement(pb_parser *p);

@@ -9,9 +9,10 @@ static const struct {
     const char *spelling;
     pb_operation operation;
 } updates[] = {
-    {"+=", PB_OP_ADD},    {"-=", PB_OP_SUBTRACT},      {"*=", PB_OP_MULTIPLY},
-    {"/=", PB_OP_DIVIDE}, {"//=", PB_OP_FLOOR_DIVIDE}, {"%=", PB_OP_REMAINDER},
-    {"|=", PB_OP_BIT_OR}, {"&=", PB_OP_BIT_AND},
+    {"+=", PB_OP_ADD},          {"-=", PB_OP_SUBTRACT},      {"*=", PB_OP_MULTIPLY},
+    {"/=", PB_OP_DIVIDE},       {"//=", PB_OP_FLOOR_DIVIDE}, {"%=", PB_OP_REMAINDER},
+    {"|=", PB_OP_BIT_OR},       {"&=", PB_OP_BIT_AND},       {"<<=", PB_OP_SHIFT_LEFT},
+    {">>=", PB_OP_SHIFT_RIGHT},
 };
 
 void pb_skip_separators(pb_parser *p)
@@ -87,13 +88,20 @@ static bool declarator_follows(pb_parser *p)
     return false;
 }
 
-/* unpacking = name "," name {"," name} "=" expression {"," expression} */
-static pb_node *parse_unpacking(pb_parser *p, pb_node *first)
+/* bindings = name "," name {"," name} */
+pb_node *pb_parse_bindings(pb_parser *p, pb_node *first)
 {
     pb_mark mark = pb_start_node_with(p, first);
     while (pb_accept_joiner(p, ","))
         pb_add_child(p, pb_parse_name(p, PB_NODE_BINDING));
-    pb_node *targets = pb_finish_node(p, mark, PB_NODE_LIST, 0);
+    return pb_finish_node(p, mark, PB_NODE_LIST, 0);
+}
+
+/* unpacking = bindings "=" expression {"," expression} */
+static pb_node *parse_unpacking(pb_parser *p, pb_node *first)
+{
+    pb_mark mark = {first->span, p->stack.count};
+    pb_node *targets = pb_parse_bindings(p, first);
     if (!pb_accept_joiner(p, "="))
         return pb_unexpected(p, "`=` and a first value");
     pb_mark values = pb_start_node(p);
@@ -110,7 +118,7 @@ static pb_node *parse_declarator(pb_parser *p)
 {
     pb_mark mark = pb_start_node(p);
     pb_node *binding = pb_parse_name(p, PB_NODE_BINDING);
-    if (pb_at(p, ","))
+    if (binding && pb_at(p, ","))
         return parse_unpacking(p, binding);
     while (pb_accept(p, "[") && pb_add_child(p, pb_parse_bounds(p)))
         pb_expect(p, "]");
@@ -163,7 +171,7 @@ static void parse_loop(pb_parser *p)
 static void parse_for(pb_parser *p)
 {
     if (pb_at(p, "("))
-        pb_unexpected(p, "a name, as in `for i in 1..n`");
+        pb_unexpected(p, "a name, as in `for i in 1..n` or `for x, y in pairs`");
     pb_add_child(p, pb_parse_each(p));
     pb_add_child(p, pb_parse_block(p));
 }
@@ -269,11 +277,18 @@ static pb_node *parse_simple(pb_parser *p)
     return make_assignment(p, mark, pb_finish_node(p, values, PB_NODE_LIST, 0), targets);
 }
 
+bool pb_at_function(const pb_parser *p)
+{
+    return pb_at(p, "fn") || (pb_at(p, "memo") && strcmp(pb_peek(p).spelling, "fn") == 0);
+}
+
 pb_node *pb_parse_statement(pb_parser *p)
 {
     pb_mark mark = pb_start_node(p);
     if (pb_at(p, "read"))
         return pb_parse_read(p);
+    if (pb_at(p, "line") && strcmp(pb_peek(p).spelling, "{") == 0)
+        return pb_parse_line(p);
     for (size_t i = 0; i < PB_COUNT(statements); i++) {
         if (pb_accept(p, statements[i].keyword)) {
             if (statements[i].parse_children)
@@ -281,7 +296,7 @@ pb_node *pb_parse_statement(pb_parser *p)
             return pb_finish_node(p, mark, statements[i].kind, 0);
         }
     }
-    if (pb_at(p, "fn")) {
+    if (pb_at_function(p)) {
         pb_script_report(p->ctx, PB_BAD_MODEL, p->script, mark.span,
                          "a function can be defined only at the top level");
         return NULL;

@@ -26,9 +26,11 @@ static void parse_cases(pb_parser *p)
     pb_end_statement(p);
 }
 
-/* function = "fn" name "(" [name {"," name}] ")" block */
+/* function = ["memo"] "fn" name "(" [name {"," name}] ")" block */
 static pb_node *parse_function(pb_parser *p)
 {
+    bool is_memoised = pb_accept(p, "memo");
+    pb_skip_newlines(p);
     pb_advance(p);
     pb_mark mark = pb_start_node(p);
     if (!pb_parse_name(p, PB_NODE_NAME) || !pb_expect(p, "("))
@@ -39,8 +41,7 @@ static pb_node *parse_function(pb_parser *p)
     if (!pb_expect(p, ")"))
         return NULL;
     pb_add_child(p, pb_parse_block(p));
-    p->tree->function_count++;
-    return pb_finish_node(p, mark, PB_NODE_FUNCTION, 0);
+    return pb_finish_node(p, mark, PB_NODE_FUNCTION, is_memoised);
 }
 
 /* ties = "ties" ("up" | "even") */
@@ -64,19 +65,21 @@ static pb_node *parse_tolerance(pb_parser *p)
     return tolerance;
 }
 
-/* output = "output" ["mod" expression | ("decimal" | "significant") expression [ties] [tolerance]]
- *          block */
+/* output = "output" ["mod" expression | rounding expression [ties] [tolerance]] block
+ * rounding = "decimal" | "significant" | "scientific" */
 static pb_node *parse_output(pb_parser *p)
 {
     pb_tree *tree = p->tree;
     pb_mark mark = pb_start_node(p);
     pb_advance(p);
-    tree->form = pb_accept(p, "mod")           ? PB_FORM_RESIDUE
+    tree->is_scientific = pb_accept(p, "scientific");
+    tree->form = tree->is_scientific           ? PB_FORM_SIGNIFICANT
+                 : pb_accept(p, "mod")         ? PB_FORM_RESIDUE
                  : pb_accept(p, "decimal")     ? PB_FORM_DECIMAL
                  : pb_accept(p, "significant") ? PB_FORM_SIGNIFICANT
                                                : PB_FORM_FRACTION;
     if (tree->form == PB_FORM_FRACTION && p->token.kind == PB_TOKEN_NAME)
-        return pb_unexpected(p, "`mod`, `decimal`, `significant` or `{`");
+        return pb_unexpected(p, "`mod`, `decimal`, `significant`, `scientific` or `{`");
     pb_add_child(p, tree->form == PB_FORM_FRACTION ? NULL : pb_parse_expression(p));
     pb_node *tolerance = NULL;
     if (tree->form == PB_FORM_DECIMAL || tree->form == PB_FORM_SIGNIFICANT) {
@@ -89,26 +92,55 @@ static pb_node *parse_output(pb_parser *p)
     return pb_finish_node(p, mark, PB_NODE_OUTPUT, 0);
 }
 
-/* model = [cases] {statement | function} output */
+/* {statement | function}, up to the word that ends them */
+static bool parse_top_level(pb_parser *p, const char *end, const char *wanted, size_t *functions)
+{
+    while (!pb_at(p, end)) {
+        if (p->token.kind == PB_TOKEN_END)
+            pb_unexpected(p, wanted);
+        if (pb_at(p, "solver") && strcmp(pb_peek(p).spelling, "{") == 0)
+            pb_script_report(p->ctx, PB_BAD_MODEL, p->script, p->token.span,
+                             "a model has one solver, which follows its `output` block");
+        bool defines = pb_at_function(p);
+        if (pb_failed(p->ctx) ||
+            !pb_add_child(p, defines ? parse_function(p) : pb_parse_statement(p)) ||
+            !pb_end_statement(p))
+            return false;
+        *functions += defines;
+    }
+    return true;
+}
+
+/* solver = "solver" "{" {statement | function} "}" */
+static pb_node *parse_solver(pb_parser *p)
+{
+    pb_mark mark = pb_start_node(p);
+    if (!pb_accept_joiner(p, "solver") || !pb_expect(p, "{"))
+        return NULL;
+    pb_skip_separators(p);
+    if (!parse_top_level(p, "}", "the `}` that ends the solver", &p->tree->solver_function_count))
+        return NULL;
+    pb_advance(p);
+    return pb_finish_node(p, mark, PB_NODE_BLOCK, 0);
+}
+
+/* model = [cases] {statement | function} output [solver] */
 static void parse_model(pb_parser *p)
 {
     pb_resume_at(p, 0);
     pb_skip_separators(p);
     parse_cases(p);
     pb_mark mark = pb_start_node(p);
-    while (!pb_at(p, "output")) {
-        if (p->token.kind == PB_TOKEN_END)
-            pb_unexpected(p, "an `output` block");
-        if (pb_failed(p->ctx) ||
-            !pb_add_child(p, pb_at(p, "fn") ? parse_function(p) : pb_parse_statement(p)) ||
-            !pb_end_statement(p))
-            return;
-    }
+    if (!parse_top_level(p, "output", "an `output` block", &p->tree->function_count))
+        return;
     p->tree->process = pb_finish_node(p, mark, PB_NODE_BLOCK, 0);
     p->tree->output = parse_output(p);
     pb_skip_separators(p);
+    p->tree->solver = parse_solver(p);
+    pb_skip_separators(p);
     if (p->token.kind != PB_TOKEN_END)
-        pb_unexpected(p, "nothing after the `output` block");
+        pb_unexpected(p, p->tree->solver ? "nothing after the solver"
+                                         : "a `solver` block or nothing after the `output` block");
 }
 
 static const char *copy_string(pb_tree *tree, const char *bytes, size_t length, pb_context *ctx)

@@ -12,16 +12,18 @@
 typedef enum {
     PB_NODE_CONSTANT,
     PB_NODE_TEXT,        /* pieces... */
+    PB_NODE_FIELD,       /* value, width; only as a piece; detail: a pb_alignment */
     PB_NODE_NAME,        /* a use of a variable */
     PB_NODE_BINDING,     /* a declaration of one */
     PB_NODE_LIST,        /* items... */
     PB_NODE_RANGE,       /* first, bound, step? */
     PB_NODE_GENERATOR,   /* clauses..., value; a clause is an EACH or a condition;
  detail: whether it stands in square brackets */
-    PB_NODE_EACH,        /* sequence, binding */
+    PB_NODE_EACH,        /* sequence, binding or LIST of bindings that unpack each item */
     PB_NODE_INDEX,       /* array, indices... */
     PB_NODE_SLICE,       /* array, range */
-    PB_NODE_CALL,        /* arguments...; detail: the top-level variables declared by then */
+    PB_NODE_CALL,        /* arguments...; detail: the top-level variables declared by then, or
+                            the number of a sum over the cases */
     PB_NODE_OPERATOR,    /* operand, or left and right; detail: the operation */
     PB_NODE_NOT,         /* operand */
     PB_NODE_AND,         /* left, right */
@@ -30,6 +32,7 @@ typedef enum {
     PB_NODE_LINK,        /* operand; detail: the orders for which the comparison holds */
     PB_NODE_IN,          /* item, sequence */
     PB_NODE_CONDITIONAL, /* condition, then, else */
+    PB_NODE_GIVEN,       /* condition, value; only as the argument of a query */
 
     PB_NODE_BLOCK,    /* statements... */
     PB_NODE_VAR,      /* DECLAREs and ASSIGNs to bindings... */
@@ -52,8 +55,12 @@ typedef enum {
     PB_NODE_READ,       /* constant texts and READ_ITEMs... */
     PB_NODE_READ_ITEM,  /* name or binding, subscripts..., CONSTRAINT?; a subscript is an index, a
                            RANGE or an EACH over a range */
-    PB_NODE_CONSTRAINT, /* RANGE?, constant alphabet?; detail: a pb_ordering */
-    PB_NODE_FUNCTION,   /* bindings..., block */
+    PB_NODE_CONSTRAINT, /* RANGE?, constant alphabet?, PLACES?; detail: a pb_ordering */
+    PB_NODE_PLACES,     /* constant fewest, constant most */
+    PB_NODE_DOUBLE,     /* `as double`, in the place of those */
+    PB_NODE_READ_FOR,   /* EACHes over ranges..., READ */
+    PB_NODE_LINE,       /* statements...; it is no scope */
+    PB_NODE_FUNCTION,   /* bindings..., block; detail: whether it is memoised */
     PB_NODE_OUTPUT,     /* modulus or digits?, tolerance?, block */
 } pb_node_kind;
 
@@ -77,8 +84,10 @@ typedef struct pb_node pb_node;
 typedef struct pb_symbol {
     pb_span name;
     const pb_node *declaration; /* the DECLARE of a top-level variable that has one */
+    const pb_node *range;       /* that a loop or a `read` holds it to, if any */
     bool top_level, read_only;
     bool assigned; /* after its declaration */
+    bool is_read_by_memo;
 
     /* After the first draw or choice, a top-level variable may be... */
     bool varies;         /* written, */
@@ -86,10 +95,10 @@ typedef struct pb_symbol {
     bool settled;        /* or only declared, with a value that chance does not affect. */
     size_t fixed_levels; /* the levels of an array whose bounds stay: its writes' fewest indices */
 
-    bool is_total;         /* left out of the state: only added to, and only averaged */
-    bool averaged;         /* such a total is in some query */
-    size_t total;          /* its number among those */
-    const pb_node *keeper; /* otherwise, the use that keeps it in the state */
+    bool is_accumulator;    /* left out of the state: only added to, and only averaged */
+    bool averaged;          /* such an accumulator is in some query */
+    size_t accumulator;     /* its number among those */
+    const pb_node *kept_by; /* otherwise, the use that keeps it in the state */
 
     size_t number;              /* among the top-level variables */
     int32_t reg;                /* where the compiler has it now */
@@ -105,6 +114,7 @@ typedef struct {
     size_t size, height;            /* with its callees written out in place */
     bool walked_early, walked_late; /* by the pass that finds the first draw */
     size_t routine;                 /* plus 1, once the compiler has made it one */
+    size_t table;                   /* plus 1: that of such a routine, if it is memoised */
 } pb_function;
 
 struct pb_node {
@@ -115,6 +125,7 @@ struct pb_node {
     pb_node **child;
     uint32_t count, height;
     pb_value constant;
+    bool bracketed; /* in ( ) of its own, which its span includes */
 
     pb_symbol *symbol;
     pb_function *function;
@@ -137,13 +148,17 @@ typedef struct {
     pb_symbol case_number;
     pb_node *process; /* a block, with the functions in it */
     pb_node *output;
+    pb_node *solver;    /* a block with functions in it too, or NULL */
+    bool is_of_solver;  /* the process is cut at `input_end`, and the solver is its output block */
+    uint32_t input_end; /* in the text: of the last top-level statement that reads or requires */
     pb_form_kind form;
-    bool ties_up, absolute_tolerance, relative_tolerance;
+    bool is_scientific, ties_up, absolute_tolerance, relative_tolerance;
 
     pb_function *functions;
-    size_t function_count;
+    size_t function_count, solver_function_count;
     PB_VECTOR(pb_symbol *) globals;
-    size_t total_count;
+    size_t accumulator_count;
+    size_t sum_count; /* of the calls of sum_over_cases */
 } pb_tree;
 
 /* Copies the name and the text. The tree must be cleared even if this fails. */
@@ -166,11 +181,30 @@ static inline size_t pb_index_count(const pb_node *node)
     return node->kind == PB_NODE_INDEX ? node->count - 1 : 0;
 }
 
+/* The variables that an EACH declares. */
+static inline pb_node *const *pb_each_bindings(size_t *count, const pb_node *each)
+{
+    bool unpacks = each->child[1]->kind == PB_NODE_LIST;
+    *count = unpacks ? each->child[1]->count : 1;
+    return unpacks ? each->child[1]->child : each->child + 1;
+}
+
 /* The RANGE of a READ_ITEM's subscript, or NULL if that is one index. */
 static inline pb_node *pb_subscript_range(pb_node *subscript)
 {
     pb_node *range = subscript->kind == PB_NODE_EACH ? subscript->child[0] : subscript;
     return range->kind == PB_NODE_RANGE ? range : NULL;
 }
+
+/* Whether the statement stands for lines of the input. */
+static inline bool pb_is_reading(const pb_node *node)
+{
+    return node->kind == PB_NODE_READ || node->kind == PB_NODE_READ_FOR ||
+           node->kind == PB_NODE_LINE;
+}
+
+/* Whether a child of a READ_FOR's READ has an element for each line: its first subscripts are the
+ * variables of the loops, in their order. */
+bool pb_follows_loops(const pb_script *script, const pb_node *read_for, const pb_node *item);
 
 #endif

@@ -1,5 +1,7 @@
 /* Exact arithmetic: in machine words while the numbers are short, and in FLINT's otherwise. */
 #include "model/values/calculator.h"
+#include "model/values/small.h"
+#include "number/functions.h"
 
 typedef struct {
     int64_t numerator, denominator;
@@ -11,7 +13,7 @@ static bool get_short(short_fraction *fraction, pb_value value)
     *fraction = pb_is_small(value)
                     ? (short_fraction){pb_small_of(value), 1}
                     : (short_fraction){pb_ratio_numerator(value), pb_ratio_denominator(value)};
-    return !pb_is_object(value) && value != PB_UNSET && fraction->numerator >= -INT32_MAX &&
+    return pb_is_short(value) && fraction->numerator >= -INT32_MAX &&
            fraction->numerator <= INT32_MAX;
 }
 
@@ -19,7 +21,10 @@ static bool put_short(pb_value *result, int64_t numerator, int64_t denominator)
 {
     if (denominator == 0)
         return false;
-    int64_t divisor = (int64_t)n_gcd((ulong)FLINT_ABS(numerator), (ulong)FLINT_ABS(denominator));
+    int64_t divisor = !numerator         ? FLINT_ABS(denominator)
+                      : denominator == 1 ? 1
+                                         : (int64_t)n_gcd((ulong)FLINT_ABS(numerator),
+                                                          (ulong)FLINT_ABS(denominator));
     if (divisor != 1 || denominator < 0) {
         divisor = denominator < 0 ? -divisor : divisor;
         numerator /= divisor;
@@ -47,6 +52,10 @@ static bool calculate_short(pb_value *result, pb_operation operation, pb_value x
         return put_short(result, a.numerator * b.numerator, a.denominator * b.denominator);
     case PB_OP_DIVIDE:
         return put_short(result, left, right);
+    case PB_OP_MINIMUM:
+    case PB_OP_MAXIMUM:
+        *result = (left < right) == (operation == PB_OP_MINIMUM) ? x : y;
+        return true;
     default:
         return false;
     }
@@ -54,9 +63,10 @@ static bool calculate_short(pb_value *result, pb_operation operation, pb_value x
 
 bool pb_exact_number(fmpq_t number, pb_calculator *calc, pb_value value)
 {
-    if (pb_is_answer(value))
-        return pb_formula_exact(number, calc->formula, (pb_term)pb_object_of(value)->low,
-                                calc->heap.ctx);
+    if (pb_is_term(value))
+        return pb_formula_exact(number, calc->formula, pb_term_in(value), calc->heap.ctx);
+    if (pb_is_scalar(value) && !pb_settle_scalar(&value, calc, value, false))
+        return false;
     if (!pb_is_plain_number(value))
         return pb_refuse_value(calc, value, "a number");
     pb_get_number(number, value);
@@ -86,12 +96,18 @@ static double bits_in(const fmpq_t number)
     return (double)PB_MAX(fmpz_bits(fmpq_numref(number)), fmpz_bits(fmpq_denref(number)));
 }
 
+bool pb_check_exponent(pb_calculator *calc, const fmpq_t exponent)
+{
+    return fmpz_is_one(fmpq_denref(exponent)) ||
+           PB_COMPLAIN(calc, "an exponent must be an integer, not %s",
+                       pb_show_number(exponent).text);
+}
+
 static bool raise_to(fmpq_t result, pb_calculator *calc, const fmpq_t base, const fmpq_t exponent)
 {
     const fmpz *power = fmpq_numref(exponent);
-    if (!fmpz_is_one(fmpq_denref(exponent)))
-        return PB_COMPLAIN(calc, "an exponent must be an integer, not %s",
-                           pb_show_number(exponent).text);
+    if (!pb_check_exponent(calc, exponent))
+        return false;
     if (fmpq_is_zero(base) && fmpz_sgn(power) < 0)
         return PB_COMPLAIN(calc, "division by zero: 0 ** %s", pb_show_number(exponent).text);
     if (bits_in(base) <= 1) { /* 0, 1 or -1 */
@@ -123,6 +139,18 @@ static bool divide(fmpq_t result, pb_calculator *calc, pb_operation operation, c
         fmpq_sub(result, x, result);
     }
     return true;
+}
+
+static bool apply(fmpq_t result, pb_calculator *calc, pb_operation operation, const fmpq_t x)
+{
+    pb_real_function function = (pb_real_function)(operation - PB_OP_SQRT);
+    bool is_rational;
+    if (!pb_apply_exactly(&is_rational, result, function, x, calc->heap.ctx))
+        return pb_adopt_failure(calc);
+    return is_rational ||
+           PB_COMPLAIN(calc,
+                       "%s(%s) is irrational, but its exact value is needed, as it is for a query",
+                       pb_function_names[function], pb_show_number(x).text);
 }
 
 /* `result` starts as 0. */
@@ -167,6 +195,8 @@ static bool calculate_long(fmpq_t result, pb_calculator *calc, pb_operation oper
                  operation == PB_OP_NUMERATOR ? fmpq_numref(x) : fmpq_denref(x));
         return true;
     default:
+        if (pb_is_real_function(operation))
+            return apply(result, calc, operation, x);
         return pb_calculate_integers(fmpq_numref(result), calc, operation, x, y);
     }
 }
@@ -192,7 +222,7 @@ bool pb_calculate_exactly(pb_value *result, pb_calculator *calc, pb_operation op
     fmpq_init(b);
     fmpq_init(exact);
     bool ok = pb_exact_number(a, calc, x) &&
-              (operation >= PB_OP_POPCOUNT || pb_exact_number(b, calc, y)) &&
+              (pb_is_unary(operation) || pb_exact_number(b, calc, y)) &&
               calculate_long(exact, calc, operation, a, b) && pb_check_bits(calc, bits_in(exact)) &&
               pb_number_value(result, &calc->heap, exact);
     calc->steps += cost_of(operation, a, b, exact);
@@ -202,14 +232,31 @@ bool pb_calculate_exactly(pb_value *result, pb_calculator *calc, pb_operation op
     return ok;
 }
 
+static bool take_extreme(pb_value *result, pb_calculator *calc, bool least, pb_value x, pb_value y)
+{
+    int order;
+    if (!pb_compare(&order, calc, x, y))
+        return false;
+    *result = pb_retain((order == PB_LESS) == least ? x : y);
+    return true;
+}
+
 bool pb_calculate(pb_value *result, pb_calculator *calc, pb_operation operation, pb_value x,
-                  pb_value y)
+                  pb_value y, pb_demand demand)
 {
     enum { SHORT_COST = 4 };
     calc->steps += SHORT_COST;
-    if (calculate_short(result, operation, x, y))
+    /* Where no tie matters, a scalar costs less than the gcd that keeps a fraction short. */
+    if (pb_calculate_small(result, operation, x, pb_is_unary(operation) ? 0 : y) ||
+        (demand <= PB_DEMAND_ORDER && calculate_short(result, operation, x, y)))
         return true;
-    if (operation == PB_OP_MARK_ANSWER || (!calc->in_query && (pb_is_answer(x) || pb_is_answer(y))))
-        return pb_calculate_answers(result, calc, operation, x, y);
-    return pb_calculate_exactly(result, calc, operation, x, y);
+    if ((operation == PB_OP_MINIMUM || operation == PB_OP_MAXIMUM) && pb_is_array(x))
+        return take_extreme(result, calc, operation == PB_OP_MINIMUM, x, y);
+    if (operation == PB_OP_MARK_ANSWER) {
+        *result = pb_retain(x);
+        return pb_is_plain_number(x) || pb_is_inexact(x) || pb_refuse_value(calc, x, "a number");
+    }
+    if (calc->in_query || (demand == PB_DEMAND_EXACT && !pb_is_inexact(x) && !pb_is_inexact(y)))
+        return pb_calculate_exactly(result, calc, operation, x, y);
+    return pb_calculate_inexactly(result, calc, operation, x, y, demand);
 }

@@ -18,6 +18,15 @@ void pb_complain(pb_calculator *calc, pb_failure fault, const char *format, ...)
     calc->fault = fault;
 }
 
+bool pb_adopt_failure(pb_calculator *calc)
+{
+    pb_context *ctx = calc->heap.ctx;
+    if (ctx->failure == PB_NO_ANSWER)
+        pb_complain(calc, PB_BAD_MODEL, "%.300s", ctx->message);
+    pb_recover(ctx, PB_NO_ANSWER);
+    return false;
+}
+
 bool pb_refuse_value(pb_calculator *calc, pb_value value, const char *wanted)
 {
     if (value == PB_UNSET)
@@ -61,9 +70,9 @@ static bool add_value(pb_shown *shown, pb_value value)
         return fits;
     }
     if (!pb_is_array(value))
-        return add(shown, value == PB_UNSET     ? "nothing"
-                          : pb_is_answer(value) ? "an answer"
-                                                : "text");
+        return add(shown, value == PB_UNSET      ? "nothing"
+                          : pb_is_inexact(value) ? "an answer"
+                                                 : "text");
     const pb_object *array = pb_object_of(value);
     bool fits = add(shown, "[");
     for (size_t i = 0; fits && i < array->count; i++)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/script.h"
+
 /* Long arrays and long numbers are not pooled; the heap keeps them in a list. */
 struct pb_separate_block {
     struct pb_separate_block *previous, *next;
@@ -18,11 +20,6 @@ enum { SEPARATE = PB_SIZE_CLASSES, SMALLEST_CAPACITY = 2 };
 #else
 #define POOLS true
 #endif
-
-static fmpq *number_in(pb_object *object)
-{
-    return (fmpq *)object->items;
-}
 
 static double limb_bytes(const fmpq_t number)
 {
@@ -46,8 +43,11 @@ static pb_object *allocate_separately(pb_heap *heap, size_t capacity)
 static void free_separately(pb_heap *heap, pb_object *object)
 {
     if (object->kind == PB_OBJECT_NUMBER) {
-        pb_release_memory(limb_bytes(number_in(object)), heap->ctx);
-        fmpq_clear(number_in(object));
+        pb_release_memory(limb_bytes(pb_number_in(object)), heap->ctx);
+        fmpq_clear(pb_number_in(object));
+    } else if (object->kind == PB_OBJECT_SCALAR) {
+        pb_release_memory(object->count, heap->ctx);
+        pb_scalars_clear(pb_scalar_in(object), 1, heap->scalars);
     }
     separate_block *block = (separate_block *)object - 1;
     if (block->next)
@@ -69,7 +69,7 @@ pb_object *pb_new_object(pb_heap *heap, pb_object_kind kind, size_t capacity)
     unsigned size_class =
         capacity <= SMALLEST_CAPACITY ? 0 : 63 - (unsigned)__builtin_clzll(capacity - 1);
     pb_object *object;
-    if (!POOLS || size_class >= SEPARATE || kind == PB_OBJECT_NUMBER) {
+    if (!POOLS || size_class >= PB_SCALAR_CLASS || kind == PB_OBJECT_NUMBER) {
         size_class = SEPARATE;
         object = allocate_separately(heap, capacity);
     } else {
@@ -88,6 +88,41 @@ pb_object *pb_new_object(pb_heap *heap, pb_object_kind kind, size_t capacity)
                               .dimensions = kind == PB_OBJECT_ARRAY,
                               .capacity = (uint32_t)capacity,
                               .low = 1};
+    return object;
+}
+
+/* Scalars that own no memory are made many at a time. */
+static void add_free_scalars(pb_heap *heap)
+{
+    enum { BATCH = 32 };
+    size_t size = offsetof(pb_object, low) + PB_MAX(heap->scalars->size, sizeof(pb_value));
+    size += -size % _Alignof(max_align_t);
+    char *batch = pb_arena_allocate(&heap->pool, BATCH * size, heap->ctx);
+    for (size_t i = BATCH; batch && i-- > 0;) {
+        pb_object *object = (pb_object *)(batch + i * size);
+        *object = (pb_object){.kind = PB_OBJECT_SCALAR,
+                              .size_class = PB_SCALAR_CLASS,
+                              .next_free = heap->free_objects[PB_SCALAR_CLASS]};
+        heap->free_objects[PB_SCALAR_CLASS] = object;
+    }
+}
+
+pb_object *pb_new_scalar(pb_heap *heap, double owned_bytes)
+{
+    if (POOLS && !heap->scalars->clear) {
+        if (!heap->free_objects[PB_SCALAR_CLASS])
+            add_free_scalars(heap);
+        return pb_take_free_scalar(heap);
+    }
+    uint32_t claim = (uint32_t)PB_MIN(owned_bytes, UINT32_MAX);
+    if (!pb_claim_memory(claim, NULL, heap->ctx))
+        return NULL;
+    pb_object *object = allocate_separately(heap, heap->scalars->size / sizeof(pb_value));
+    if (object)
+        *object = (pb_object){
+            .references = 1, .kind = PB_OBJECT_SCALAR, .size_class = SEPARATE, .count = claim};
+    else
+        pb_release_memory(claim, heap->ctx);
     return object;
 }
 
@@ -164,8 +199,8 @@ bool pb_number_value(pb_value *value, pb_heap *heap, const fmpq_t number)
         pb_release_memory(limb_bytes(number), heap->ctx);
         return false;
     }
-    fmpq_init(number_in(object));
-    fmpq_set(number_in(object), number);
+    fmpq_init(pb_number_in(object));
+    fmpq_set(pb_number_in(object), number);
     *value = pb_object_value(object);
     return true;
 }
@@ -179,7 +214,7 @@ bool pb_integer_value(pb_value *value, pb_heap *heap, const fmpz_t number)
 void pb_get_number(fmpq_t number, pb_value value)
 {
     if (pb_is_object(value)) {
-        fmpq_set(number, number_in(pb_object_of(value)));
+        fmpq_set(number, pb_number_in(pb_object_of(value)));
         return;
     }
     bool whole = pb_is_small(value);
@@ -190,5 +225,17 @@ void pb_get_number(fmpq_t number, pb_value value)
 bool pb_is_integer(pb_value value)
 {
     return pb_is_small(value) || (pb_is_kind(value, PB_OBJECT_NUMBER) &&
-                                  fmpz_is_one(fmpq_denref(number_in(pb_object_of(value)))));
+                                  fmpz_is_one(fmpq_denref(pb_number_in(pb_object_of(value)))));
+}
+
+uint32_t pb_next_character(const pb_object *text, size_t *at)
+{
+    char bytes[4] = {0};
+    size_t available = PB_MIN(sizeof bytes, text->count - *at);
+    for (size_t i = 0; i < available; i++)
+        bytes[i] =
+            (char)(pb_is_small(text->items[*at + i]) ? pb_small_of(text->items[*at + i]) : 0);
+    size_t length = pb_utf8_length(bytes, available);
+    *at += length ? length : 1;
+    return length ? pb_character_code(bytes, length) : (unsigned char)bytes[0];
 }

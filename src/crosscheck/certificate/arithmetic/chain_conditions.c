@@ -9,16 +9,16 @@ static bool is_live(const pb_claimed_state *state)
     return state->kind < PB_CLAIM_END && state->rank != PB_NEVER;
 }
 
-void pb_claimed_reward(pb_certificate *c, const pb_claimed_query *query,
-                       const pb_claimed_edge *edge)
+void pb_claimed_increment(pb_certificate *c, const pb_claimed_query *query,
+                          const pb_claimed_edge *edge)
 {
-    mpq_set_ui(c->reward, 0, 1);
-    for (size_t i = edge->gains.first; i < edge->gains.end; i++) {
-        const pb_entry *gain = &c->current.entries.items[i];
-        mpq_srcptr factor = pb_claimed_entry(&c->current, query->factors, gain->index);
-        if (pb_scanner_spend(&c->scanner, EDGE_STEPS + pb_limbs_of(c->reward)) && factor) {
-            mpq_mul(c->product, factor, gain->number);
-            mpq_add(c->reward, c->reward, c->product);
+    mpq_set_ui(c->increment, 0, 1);
+    for (size_t i = edge->increments.first; i < edge->increments.end; i++) {
+        const pb_entry *entry = &c->current.entries.items[i];
+        mpq_srcptr factor = pb_claimed_entry(&c->current, query->factors, entry->index);
+        if (pb_scanner_spend(&c->scanner, EDGE_STEPS + pb_limbs_of(c->increment)) && factor) {
+            mpq_mul(c->product, factor, entry->number);
+            mpq_add(c->increment, c->increment, c->product);
         }
     }
 }
@@ -137,15 +137,15 @@ static void find_worth(pb_certificate *c, const pb_claimed_query *query,
 {
     const pb_claimed_case *k = &c->current;
     mpq_srcptr value = &k->values.items[edge->target];
-    pb_claimed_reward(c, query, edge);
-    mpq_add(c->worth, c->reward, value);
+    pb_claimed_increment(c, query, edge);
+    mpq_add(c->worth, c->increment, value);
     if (k->lost.count) {
-        mpq_mul(c->product, c->reward, &k->lost.items[edge->target]);
+        mpq_mul(c->product, c->increment, &k->lost.items[edge->target]);
         mpq_sub(c->worth, c->worth, c->product);
     }
     if (squares) {
         mpq_add(c->worth, c->worth, value);
-        mpq_mul(c->worth, c->worth, c->reward);
+        mpq_mul(c->worth, c->worth, c->increment);
         mpq_add(c->worth, c->worth, &k->squares.items[edge->target]);
     }
 }
@@ -154,15 +154,15 @@ static void find_worth(pb_certificate *c, const pb_claimed_query *query,
 static bool check_equations(pb_certificate *c, const pb_claimed_query *query, bool squares)
 {
     const pb_claimed_case *k = &c->current;
-    const pb_numbers *table = squares ? &k->squares : &k->values;
+    const pb_claimed_numbers *table = squares ? &k->squares : &k->values;
     for (uint32_t i = 0; i < table->count; i++) {
         const pb_claimed_state *state = &k->states.items[i];
-        mpq_srcptr payoff = pb_claimed_entry(k, query->endings, i);
+        mpq_srcptr score = pb_claimed_entry(k, query->endings, i);
         mpq_set_ui(c->sum, 0, 1);
-        if (payoff && squares) {
-            mpq_mul(c->sum, payoff, payoff);
-        } else if (payoff) {
-            mpq_set(c->sum, payoff);
+        if (score && squares) {
+            mpq_mul(c->sum, score, score);
+        } else if (score) {
+            mpq_set(c->sum, score);
         } else if (is_live(state)) {
             for (size_t e = state->edges.first; e < state->edges.end; e++) {
                 find_worth(c, query, &k->edges.items[e], squares);
@@ -186,7 +186,7 @@ static bool check_endings(pb_certificate *c, const pb_claimed_query *query)
         if (k->states.items[ending->index].kind != PB_CLAIM_END)
             return pb_object_to_table(c, ending->index, "it is no ending", 4);
         if (is_probability && mpq_cmp_ui(ending->number, 1, 1) != 0)
-            return pb_object_to_table(c, ending->index, "a probability's payoff is not 1", 4);
+            return pb_object_to_table(c, ending->index, "a probability's score is not 1", 4);
     }
     return !is_probability || query->factors.first == query->factors.end ||
            pb_certificate_object(c, "query %zu: a probability has a factor (condition 4)",

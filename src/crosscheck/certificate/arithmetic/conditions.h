@@ -3,7 +3,7 @@
 #ifndef PB_CERTIFICATE_CONDITIONS_H
 #define PB_CERTIFICATE_CONDITIONS_H
 
-#include "crosscheck/certificate/arithmetic/reader.h"
+#include "crosscheck/certificate/arithmetic/claims.h"
 
 enum { PB_DOUBLE_BITS = 53, PB_LEAST_EXPONENT = -1074, PB_GREATEST_EXPONENT = 971 };
 
@@ -11,9 +11,6 @@ static inline size_t pb_limbs_of(mpq_srcptr number)
 {
     return mpz_size(mpq_numref(number)) + mpz_size(mpq_denref(number));
 }
-
-/* reader.c. Appends a 0, or returns NULL. */
-mpq_ptr pb_add_claimed_number(pb_numbers *numbers, pb_context *ctx);
 
 /* answer_reader.c, after the line's keyword: 18. */
 void pb_read_term(pb_certificate *c);
@@ -23,9 +20,9 @@ void pb_read_answer(pb_certificate *c);
 bool pb_check_claimed_chain(pb_certificate *c);
 bool pb_check_claimed_query(pb_certificate *c, const pb_claimed_query *query);
 
-/* Sets c->reward. */
-void pb_claimed_reward(pb_certificate *c, const pb_claimed_query *query,
-                       const pb_claimed_edge *edge);
+/* Sets c->increment. */
+void pb_claimed_increment(pb_certificate *c, const pb_claimed_query *query,
+                          const pb_claimed_edge *edge);
 
 /* Adds the edge's weight times `number` to c->sum, which is not in lowest terms until it is
  * divided by the state's weight. */

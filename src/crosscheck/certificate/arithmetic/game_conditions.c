@@ -20,7 +20,7 @@ enum {
     LOWERS_HEIGHT, /* or the depth, as does the next */
     KEEPS_LOW,
     CLIMBS, /* is level, and raises the height */
-    EARNS,  /* is as condition 16 wants a boundless decision's */
+    GROWS,  /* is as condition 16 wants a boundless decision's */
     PROPERTIES,
 };
 
@@ -51,9 +51,9 @@ static void survey(tally *edges, pb_certificate *c, const pb_claimed_query *quer
     for (size_t e = state->edges.first; e < state->edges.end; e++) {
         const pb_claimed_edge *edge = &k->edges.items[e];
         const pb_claimed_play *to = &k->plays.items[edge->target];
-        pb_claimed_reward(c, query, edge);
+        pb_claimed_increment(c, query, edge);
         (is_negated(query) ? mpq_sub : mpq_add)(c->worth, &k->values.items[edge->target],
-                                                c->reward);
+                                                c->increment);
         if (state->kind == PB_CLAIM_CHANCE)
             pb_add_weighted(c, edge, c->worth);
         else
@@ -74,7 +74,7 @@ static void survey(tally *edges, pb_certificate *c, const pb_claimed_query *quer
             [LOWERS_HEIGHT] = sinks,
             [KEEPS_LOW] = low,
             [CLIMBS] = level && !low,
-            [EARNS] = sinks || (low && order >= 0 && !stalls)};
+            [GROWS] = sinks || (low && order >= 0 && !stalls)};
         for (size_t p = 0; p < PROPERTIES; p++) {
             edges[p].some |= holds[p];
             edges[p].all &= holds[p];
@@ -114,11 +114,11 @@ static bool has_escape(const tally *edges, role who)
                         : edges[LOWERS_ESCAPE].some && (who == LEADER || !edges[TO_ENDLESS].some);
 }
 
-static bool keeps_earning(const tally *edges, role who, bool is_mean)
+static bool keeps_growing(const tally *edges, role who, bool is_mean)
 {
     if (who == CHANCE)
         return edges[LOWERS_HEIGHT].some || (edges[KEEPS_LOW].all && is_mean && !edges[STALLS].all);
-    return who == LEADER ? edges[EARNS].played : edges[EARNS].all;
+    return who == LEADER ? edges[GROWS].played : edges[GROWS].all;
 }
 
 /* Whether `value` is `number`, as the leader sees that. */
@@ -148,7 +148,7 @@ static bool check_inner_state(pb_certificate *c, const pb_claimed_query *query, 
     if (!is_probability && !has_escape(edges, who))
         return pb_object_to_table(c, index, "it has no escape", 14);
     if (sort == PB_CLAIM_BOUNDLESS)
-        return keeps_earning(edges, who, is_mean) ||
+        return keeps_growing(edges, who, is_mean) ||
                pb_object_to_table(c, index, "it is not shown to be boundless", 16);
 
     if (who == CHANCE && !(edges[IS_ALIKE].all && is_mean))
@@ -174,7 +174,7 @@ bool pb_check_claimed_game(pb_certificate *c, const pb_claimed_query *query)
             return pb_object_to_table(c, i, "an ending needs a `play` line", 16);
         } else if (!stands_for(c, query, &k->values.items[i],
                                pb_claimed_entry(k, query->endings, i))) {
-            return pb_object_to_table(c, i, "its value is not its payoff", 12);
+            return pb_object_to_table(c, i, "its value is not its score", 12);
         }
     }
     return (k->plays.items[0].sort == PB_CLAIM_PLAY &&

@@ -1,42 +1,16 @@
 /* The grammar. Each part is checked as soon as it has been read. */
+#include "crosscheck/certificate/arithmetic/reader.h"
+
 #include "crosscheck/certificate/arithmetic/conditions.h"
 
 static const char KINDS[] = "chance|choose|oppose|end|discard";
 
-bool pb_certificate_object(pb_certificate *c, const char *format, ...)
-{
-    if (c->objection.length)
-        return false;
-    va_list arguments;
-    va_start(arguments, format);
-    if (c->current.number)
-        pb_text_format(&c->objection, "case %zu: ", c->current.number);
-    pb_text_vformat(&c->objection, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-mpq_srcptr pb_claimed_entry(const pb_claimed_case *claimed, pb_stretch entries, uint32_t index)
-{
-    while (entries.first < entries.end) {
-        size_t middle = entries.first + (entries.end - entries.first) / 2;
-        const pb_entry *entry = &claimed->entries.items[middle];
-        if (entry->index == index)
-            return entry->number;
-        if (entry->index < index)
-            entries.first = middle + 1;
-        else
-            entries.end = middle;
-    }
-    return NULL;
-}
-
-static void clear_numbers(pb_numbers *numbers, pb_context *ctx)
+static void clear_numbers(pb_claimed_numbers *numbers, pb_context *ctx)
 {
     for (size_t i = 0; i < numbers->count; i++)
         mpq_clear(&numbers->items[i]);
     pb_free(numbers->items, ctx);
-    *numbers = (pb_numbers){0};
+    *numbers = (pb_claimed_numbers){0};
 }
 
 static void reset_case(pb_claimed_case *k, pb_context *ctx)
@@ -53,21 +27,14 @@ static void reset_case(pb_claimed_case *k, pb_context *ctx)
                       k->entries.items, k->queries.items, k->plays.items};
     for (size_t i = 0; i < PB_COUNT(blocks); i++)
         pb_free(blocks[i], ctx);
-    pb_numbers *lists[] = {&k->terms, &k->answers, &k->lost, &k->visits, &k->values, &k->squares};
+    pb_claimed_numbers *lists[] = {&k->terms,  &k->answers, &k->lost,
+                                   &k->visits, &k->values,  &k->squares};
     for (size_t i = 0; i < PB_COUNT(lists); i++)
         clear_numbers(lists[i], ctx);
     pb_text_clear(&k->names);
     pb_text_clear(&k->output);
     *k = (pb_claimed_case){
         .number = k->number, .names = pb_text_empty(ctx), .output = pb_text_empty(ctx)};
-}
-
-mpq_ptr pb_add_claimed_number(pb_numbers *numbers, pb_context *ctx)
-{
-    if (!PB_RESERVE(*numbers, 1, ctx))
-        return NULL;
-    mpq_init(&numbers->items[numbers->count]);
-    return &numbers->items[numbers->count++];
 }
 
 static pb_stretch read_text(pb_text *text, pb_certificate *c)
@@ -113,10 +80,10 @@ static void read_edge(pb_certificate *c, pb_claimed_state *state)
     pb_scan_demand(s, state->kind == PB_CLAIM_CHANCE || mpz_cmp_ui(edge->weight, 1) == 0,
                    "a decision's weights must be 1");
     mpz_add(state->total, state->total, edge->weight);
-    edge->gains.first = k->entries.count;
+    edge->increments.first = k->entries.count;
     while (pb_scan_has_word(s))
         read_entry(c, 0, k->cells.count);
-    edge->gains.end = k->entries.count;
+    edge->increments.end = k->entries.count;
 }
 
 /* state = "state" COUNT KIND RANK TEXT edge* */
@@ -145,7 +112,7 @@ static void read_state(pb_certificate *c)
 }
 
 /* The first line's keyword has been taken. */
-static void read_table(pb_numbers *table, pb_certificate *c, const char *keyword)
+static void read_table(pb_claimed_numbers *table, pb_certificate *c, const char *keyword)
 {
     pb_scanner *s = &c->scanner;
     do {
@@ -291,7 +258,7 @@ bool pb_certificate_open(pb_certificate *c, FILE *stream, const char *name, bool
                           .input = empty,
                           .current = {.names = empty, .output = empty},
                           .objection = empty};
-    mpq_inits(c->sum, c->worth, c->reward, c->product, NULL);
+    mpq_inits(c->sum, c->worth, c->increment, c->product, NULL);
     pb_scanner *s = &c->scanner;
     if (pb_scan_required_line(s, "probity-certificate") && !pb_scan_word(s, "1"))
         pb_scan_refuse(s, "version 1, the only one that this release reads");
@@ -310,5 +277,5 @@ void pb_certificate_clear(pb_certificate *c)
     pb_text_clear(&c->model);
     pb_text_clear(&c->input);
     pb_text_clear(&c->objection);
-    mpq_clears(c->sum, c->worth, c->reward, c->product, NULL);
+    mpq_clears(c->sum, c->worth, c->increment, c->product, NULL);
 }

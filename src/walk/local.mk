@@ -1,0 +1,12 @@
+core_sources += src/walk/bounds.c
+core_sources += src/walk/direction.c
+core_sources += src/walk/jumps.c
+core_sources += src/walk/jumps.h
+core_sources += src/walk/lattice.c
+core_sources += src/walk/lattice.h
+core_sources += src/walk/rows.c
+core_sources += src/walk/rows.h
+core_sources += src/walk/source.c
+core_sources += src/walk/source.h
+core_sources += src/walk/zones.c
+core_sources += src/walk/zones.h
