@@ -9,8 +9,8 @@ typedef struct {
     pb_strategy *strategy;
     const pb_appraisal *appraisal;
     slong bits;
-    arb_t balls[2];
-    fmpq_t values[2];
+    arb_t ball, gain;
+    fmpq_t value;
     pb_text text;
 } scales;
 
@@ -18,31 +18,44 @@ static void open_scales(scales *s, pb_strategy *strategy, const pb_appraisal *ap
                         pb_context *ctx)
 {
     *s = (scales){strategy, appraisal, bits + 2 * (slong)GUARD_BITS, .text = pb_text_empty(ctx)};
-    fmpq_init(s->values[0]);
-    fmpq_init(s->values[1]);
+    fmpq_init(s->value);
 }
 
 static void close_scales(scales *s)
 {
-    for (size_t side = 0; side < 2; side++) {
-        arb_clear(s->balls[side]);
-        fmpq_clear(s->values[side]);
-    }
+    arb_clear(s->ball);
+    arb_clear(s->gain);
+    fmpq_clear(s->value);
     pb_text_clear(&s->text);
 }
 
-/* Puts a finite move's value on one side. */
-static pb_standing weigh(scales *s, size_t side, const pb_move *move)
+static size_t index_of(const scales *s, const pb_move *move)
 {
-    size_t index = pb_appraisal_index(s->appraisal, move->target);
-    const fmpq *gain = s->strategy->gains.items + move->gain;
-    if (s->appraisal->values) {
-        fmpq_add(s->values[side], s->appraisal->values + index, gain);
-    } else {
-        arb_set_fmpq(s->balls[side], gain, s->bits);
-        arb_add(s->balls[side], s->balls[side], s->appraisal->balls + index, s->bits);
+    return pb_appraisal_index(s->appraisal, move->target);
+}
+
+/* Puts a finite move's value on the scales, less that of the other move if there is one. */
+static void weigh(scales *s, const pb_move *move, const pb_move *other)
+{
+    const pb_appraisal *a = s->appraisal;
+    const fmpq *gains = s->strategy->gains.items;
+    uint32_t other_gain = other ? other->gain : 0;
+    if (a->values) {
+        fmpq_sub(s->value, gains + move->gain, gains + other_gain);
+        fmpq_add(s->value, s->value, a->values + index_of(s, move));
+        if (other)
+            fmpq_sub(s->value, s->value, a->values + index_of(s, other));
+        return;
     }
-    return s->appraisal->standings[index];
+    if (other)
+        arb_sub(s->ball, a->balls + index_of(s, move), a->balls + index_of(s, other), s->bits);
+    else
+        arb_set(s->ball, a->balls + index_of(s, move));
+    if (move->gain != other_gain) {
+        fmpq_sub(s->value, gains + move->gain, gains + other_gain);
+        arb_set_fmpq(s->gain, s->value, s->bits);
+        arb_add(s->ball, s->ball, s->gain, s->bits);
+    }
 }
 
 /* The orders that two moves may have for the leader, who prefers the greater. */
@@ -50,20 +63,21 @@ static int compare(scales *s, const pb_move *one, const pb_move *other)
 {
     static const int ranks[] = {
         [PB_STANDING_ENDLESS] = 0, [PB_STANDING_FINITE] = 1, [PB_STANDING_BOUNDLESS] = 2};
-    size_t first = pb_query_is_negated(s->strategy->query), second = !first;
-    pb_standing standing = weigh(s, first, one), other_standing = weigh(s, second, other);
+    pb_standing standing = s->appraisal->standings[index_of(s, one)],
+                other_standing = s->appraisal->standings[index_of(s, other)];
     const fmpq *gains = s->strategy->gains.items;
+    int sign = pb_query_is_negated(s->strategy->query) ? -1 : 1;
     if (standing != PB_STANDING_FINITE || other_standing != PB_STANDING_FINITE)
         return pb_order_of_sign(ranks[standing] - ranks[other_standing]);
     if (one->target == other->target)
-        return pb_order_of_sign((first ? -1 : 1) *
-                                fmpq_cmp(gains + one->gain, gains + other->gain));
+        return pb_order_of_sign(sign * fmpq_cmp(gains + one->gain, gains + other->gain));
+    weigh(s, one, other);
     if (s->appraisal->values)
-        return pb_order_of_sign(fmpq_cmp(s->values[0], s->values[1]));
-    return arb_lt(s->balls[0], s->balls[1])   ? PB_LESS
-           : arb_gt(s->balls[0], s->balls[1]) ? PB_GREATER
-           : arb_eq(s->balls[0], s->balls[1]) ? PB_EQUAL
-                                              : PB_ANY_ORDER;
+        return pb_order_of_sign(sign * fmpq_sgn(s->value));
+    if (arb_is_zero(s->ball))
+        return PB_EQUAL;
+    return arb_contains_zero(s->ball) ? PB_ANY_ORDER
+                                      : pb_order_of_sign(sign * arf_sgn(arb_midref(s->ball)));
 }
 
 /* Marks the best moves, and returns whether that is certain. Two of them that lead to different
@@ -181,7 +195,8 @@ static bool has_digits(const pb_form *form)
 
 static bool price(bool *is_priced, scales *s, pb_move *move, const pb_form *form, pb_context *ctx)
 {
-    pb_standing standing = weigh(s, 0, move);
+    pb_standing standing = s->appraisal->standings[index_of(s, move)];
+    weigh(s, move, NULL);
     pb_decimal rounded;
     pb_decimal_init(&rounded);
     bool ok = pb_spend(ctx, MOVE_STEPS);
@@ -189,9 +204,9 @@ static bool price(bool *is_priced, scales *s, pb_move *move, const pb_form *form
     if (standing != PB_STANDING_FINITE)
         pb_text_add(&s->text, standing == PB_STANDING_ENDLESS ? "endless" : "unbounded");
     else if (s->appraisal->values)
-        ok = ok && pb_write_exact(&s->text, s->values[0], form, ctx);
+        ok = ok && pb_write_exact(&s->text, s->value, form, ctx);
     else if (has_digits(form) &&
-             (ok = ok && pb_round_ball(&rounded, is_priced, s->balls[0], form, ctx)) && *is_priced)
+             (ok = ok && pb_round_ball(&rounded, is_priced, s->ball, form, ctx)) && *is_priced)
         pb_write_rounded(&s->text, &rounded, form);
     pb_decimal_clear(&rounded);
     return ok && (!*is_priced || pb_make_phrase(&move->value, s->strategy, &s->text));

@@ -4,7 +4,15 @@
 
 #include "strategy/phases.h"
 
-enum { MOST_SPREAD_ITEMS = 8 };
+enum { MOST_SPREAD_ITEMS = 8, RECENT_NAMES = 256 };
+
+/* The name of an option that is a small integer, since most decisions repeat the same few. */
+typedef struct {
+    bool is_set;
+    uint32_t instruction;
+    pb_value value;
+    pb_phrase name;
+} recent_name;
 
 typedef struct {
     pb_strategy *strategy;
@@ -14,6 +22,7 @@ typedef struct {
     pb_text text;
     fmpq *gain;
     pb_context *ctx;
+    recent_name recent[RECENT_NAMES];
 } gatherer;
 
 static bool number_key(uint32_t *number, pb_keys *keys, gatherer *g)
@@ -129,6 +138,22 @@ static bool find_gain(uint32_t *number, gatherer *g)
     return !pb_failed(g->ctx);
 }
 
+static bool name_option(pb_phrase *name, gatherer *g, size_t option)
+{
+    pb_value value = g->viewer.options.listed.items[option].value;
+    uint32_t instruction = g->viewer.instruction;
+    recent_name *recent =
+        g->recent + ((uint64_t)value / 2 + 16 * (uint64_t)instruction) % RECENT_NAMES;
+    if (!recent->is_set || recent->instruction != instruction || recent->value != value) {
+        *recent = (recent_name){pb_is_small(value), instruction, .value = value};
+        pb_write_option(&g->text, &g->viewer, option);
+        if (!pb_make_phrase(&recent->name, g->strategy, &g->text))
+            return false;
+    }
+    *name = recent->name;
+    return true;
+}
+
 static bool add_decision(gatherer *g, pb_state state)
 {
     pb_strategy *strategy = g->strategy;
@@ -140,8 +165,7 @@ static bool add_decision(gatherer *g, pb_state state)
     bool ok = add_cells(table, g);
     for (size_t option = 0; ok && option < decision.move_count; option++) {
         pb_move move = {0};
-        pb_write_option(&g->text, &g->viewer, option);
-        ok = pb_make_phrase(&move.name, strategy, &g->text) &&
+        ok = name_option(&move.name, g, option) &&
              pb_take_option(&move.target, &g->viewer, option) && find_gain(&move.gain, g) &&
              PB_PUSH(strategy->moves, move, g->ctx);
     }

@@ -15,28 +15,29 @@ typedef struct {
     uint32_t low, high; /* likewise the extent */
 } side;
 
-/* qsort passes no state, so each box points to it. */
 typedef struct {
-    size_t width, along;
-} ordering;
-
-typedef struct {
-    const ordering *order;
-    const pb_decision *example;
-    size_t count;
-    side *sides;
+    uint32_t example, count; /* its sides are those in the row of the example */
 } box;
 
 typedef struct {
+    PB_VECTOR(pb_cell) values; /* in order: integers, then phrases */
+    uint32_t integers;
+} column_values;
+
+typedef struct {
     pb_decision_table *table;
-    ordering order;
-    box *boxes;
+    size_t width, along;
+    box *boxes, *spare;
     size_t count;
     side *sides;
-    pb_cell
-        *values; /* for each column a stretch with its values in order: integers, then phrases */
-    uint32_t *integers; /* by column: how many of those */
+    column_values *columns;
+    uint32_t *keys, *starts; /* scratch, by box and by rank */
 } merger;
+
+static side *sides_of(const merger *m, const box *b)
+{
+    return m->sides + b->example * m->width;
+}
 
 static int by_cell(const void *left, const void *right)
 {
@@ -44,75 +45,106 @@ static int by_cell(const void *left, const void *right)
     return (one ^ other) & 1 ? (int)(one & 1) - (int)(other & 1) : (one > other) - (one < other);
 }
 
-static pb_cell *values_of(const merger *m, size_t column)
+static bool list_values(column_values *own, pb_keys *seen, merger *m, size_t column,
+                        pb_context *ctx)
 {
-    return m->values + column * m->table->decisions.count;
-}
-
-static void rank_column(merger *m, size_t column)
-{
-    size_t rows = m->table->decisions.count, width = m->order.width, distinct = 0;
-    const pb_cell *cells = m->table->cells.items + column;
-    pb_cell *values = values_of(m, column);
-    for (size_t row = 0; row < rows; row++)
-        values[row] = cells[row * width];
-    qsort(values, rows, sizeof *values, by_cell);
-    for (size_t row = 0; row < rows; row++)
-        if (!distinct || values[row] != values[distinct - 1])
-            values[distinct++] = values[row];
-    for (size_t i = 0; i < distinct; i++)
-        m->integers[column] += !(values[i] & 1);
-    for (size_t row = 0; row < rows; row++) {
-        const pb_cell *found =
-            bsearch(cells + row * width, values, distinct, sizeof *values, by_cell);
-        uint32_t rank = (uint32_t)(found - values);
-        m->sides[row * width + column] = (side){rank, rank, rank, rank};
+    for (size_t row = 0; row < m->count; row++) {
+        const pb_cell *cell = m->table->cells.items + row * m->width + column;
+        pb_key key = {(const uint8_t *)cell, sizeof *cell};
+        uint32_t *number = &m->sides[row * m->width + column].from;
+        if (!pb_keys_intern(number, seen, key, pb_key_hash(key), ctx) ||
+            (*number == own->values.count && !PB_PUSH(own->values, *cell, ctx)))
+            return false;
     }
+    return true;
 }
 
-static int compare_across(const box *one, const box *other)
+static bool rank_column(merger *m, size_t column, pb_context *ctx)
 {
-    for (size_t column = 0; column < one->order->width; column++) {
-        side a = one->sides[column], b = other->sides[column];
-        if (column != one->order->along && (a.from != b.from || a.to != b.to))
-            return (a.from != b.from ? a.from < b.from : a.to < b.to) ? -1 : 1;
+    column_values *own = m->columns + column;
+    pb_keys seen = {0};
+    uint32_t *ranks = m->starts;
+    bool ok = list_values(own, &seen, m, column, ctx);
+    if (ok)
+        qsort(own->values.items, own->values.count, sizeof(pb_cell), by_cell);
+    for (uint32_t rank = 0, number; ok && rank < own->values.count; rank++) {
+        pb_key key = {(const uint8_t *)(own->values.items + rank), sizeof(pb_cell)};
+        if ((ok = pb_keys_intern(&number, &seen, key, pb_key_hash(key), ctx)))
+            ranks[number] = rank;
+        own->integers += !(own->values.items[rank] & 1);
     }
-    return 0;
+    for (size_t row = 0; ok && row < m->count; row++) {
+        side *single = m->sides + row * m->width + column;
+        uint32_t rank = ranks[single->from];
+        *single = (side){rank, rank, rank, rank};
+    }
+    pb_keys_clear(&seen, ctx);
+    return ok && pb_spend(ctx, BOX_STEPS * m->count);
 }
 
-static int by_line(const void *left, const void *right)
+static bool share_line(const merger *m, const box *one, const box *other)
 {
-    const box *one = left, *other = right;
-    int order = compare_across(one, other);
-    size_t along = one->order->along;
-    if (!order && along < one->order->width && one->sides[along].from != other->sides[along].from)
-        return one->sides[along].from < other->sides[along].from ? -1 : 1;
-    return order ? order : one->example < other->example ? -1 : 1;
+    const side *a = sides_of(m, one), *b = sides_of(m, other);
+    for (size_t column = m->width; column-- > 0;)
+        if (column != m->along &&
+            (a[column].from != b[column].from || a[column].to != b[column].to))
+            return false;
+    return true;
 }
 
-static void sort_along(merger *m, size_t column)
+/* A stable counting sort by one end of the reaches in a column. */
+static void sort_by(merger *m, size_t column, bool by_upper_end)
 {
-    m->order.along = column;
-    qsort(m->boxes, m->count, sizeof *m->boxes, by_line);
+    size_t ranks = m->columns[column].values.count;
+    if (ranks < 2)
+        return;
+    memset(m->starts, 0, (ranks + 1) * sizeof *m->starts);
+    for (size_t i = 0; i < m->count; i++) {
+        const side *own = sides_of(m, m->boxes + i) + column;
+        m->keys[i] = by_upper_end ? own->to : own->from;
+        m->starts[m->keys[i] + 1]++;
+    }
+    for (size_t rank = 1; rank < ranks; rank++)
+        m->starts[rank] += m->starts[rank - 1];
+    box *sorted = m->spare;
+    for (size_t i = 0; i < m->count; i++)
+        sorted[m->starts[m->keys[i]]++] = m->boxes[i];
+    m->spare = m->boxes;
+    m->boxes = sorted;
+}
+
+/* By their lines, and then along the column. */
+static void sort_along(merger *m, size_t along, bool are_single)
+{
+    m->along = along;
+    if (along < m->width)
+        sort_by(m, along, false);
+    for (size_t column = m->width; column-- > 0;) {
+        if (column != along && !are_single)
+            sort_by(m, column, true);
+        if (column != along)
+            sort_by(m, column, false);
+    }
 }
 
 /* While boxes are single decisions, two that follow each other on a line have nothing between. */
 static bool can_join(const merger *m, const box *one, const box *next, bool are_single)
 {
-    size_t along = m->order.along;
-    if (one->example->verdict != next->example->verdict || compare_across(one, next) != 0)
+    const pb_decision *decisions = m->table->decisions.items;
+    if (!share_line(m, one, next) ||
+        decisions[one->example].verdict != decisions[next->example].verdict)
         return false;
-    return along == m->order.width ||
-           (next->sides[along].to < m->integers[along] &&
-            (are_single || one->sides[along].to + 1 == next->sides[along].from));
+    if (m->along == m->width)
+        return true;
+    side before = sides_of(m, one)[m->along], after = sides_of(m, next)[m->along];
+    return after.to < m->columns[m->along].integers && (are_single || before.to + 1 == after.from);
 }
 
-static void join(box *one, const box *next)
+static void join(const merger *m, box *one, const box *next)
 {
-    const ordering *order = one->order;
-    one->count += order->along < order->width ? next->count : 0;
-    for (size_t column = 0; column < order->width; column++) {
-        side *own = one->sides + column, other = next->sides[column];
+    one->count += m->along < m->width ? next->count : 0;
+    for (size_t column = 0; column < m->width; column++) {
+        side *own = sides_of(m, one) + column, other = sides_of(m, next)[column];
         *own =
             (side){own->from, other.to, PB_MIN(own->low, other.low), PB_MAX(own->high, other.high)};
     }
@@ -121,11 +153,11 @@ static void join(box *one, const box *next)
 /* Along no column, it drops the states that differ only in what is gone by their decision. */
 static void merge_along(merger *m, size_t column, bool are_single)
 {
-    sort_along(m, column);
+    sort_along(m, column, are_single);
     size_t kept = 0;
     for (size_t i = 0; i < m->count; i++) {
         if (kept && can_join(m, m->boxes + kept - 1, m->boxes + i, are_single))
-            join(m->boxes + kept - 1, m->boxes + i);
+            join(m, m->boxes + kept - 1, m->boxes + i);
         else
             m->boxes[kept++] = m->boxes[i];
     }
@@ -134,28 +166,26 @@ static void merge_along(merger *m, size_t column, bool are_single)
 
 static void extend_reaches(merger *m)
 {
-    size_t along = m->order.along;
-    for (size_t i = 0; i < m->count; i++) {
-        side *own = m->boxes[i].sides + along;
-        if (own->to >= m->integers[along])
+    uint32_t integers = m->columns[m->along].integers;
+    for (box *b = m->boxes; b < m->boxes + m->count; b++) {
+        side *own = sides_of(m, b) + m->along;
+        if (own->to >= integers)
             continue;
-        if (i == 0 || compare_across(m->boxes + i - 1, m->boxes + i) != 0)
+        if (b == m->boxes || !share_line(m, b - 1, b))
             own->from = 0;
-        bool is_last = i + 1 == m->count || compare_across(m->boxes + i, m->boxes + i + 1) != 0;
-        own->to = (is_last ? m->integers[along]
-                           : PB_MIN(m->boxes[i + 1].sides[along].from, m->integers[along])) -
-                  1;
+        bool is_last = b + 1 == m->boxes + m->count || !share_line(m, b, b + 1);
+        own->to = (is_last ? integers : PB_MIN(sides_of(m, b + 1)[m->along].from, integers)) - 1;
     }
 }
 
 /* The one that leaves the fewest runs, and the last of those: inner variables come last. */
 static size_t find_first_column(merger *m)
 {
-    size_t best = 0, fewest = SIZE_MAX, width = m->order.width;
+    size_t best = 0, fewest = SIZE_MAX, width = m->width;
     for (size_t column = width - PB_MIN(width, MOST_TRIED_COLUMNS); column < width; column++) {
-        if (m->integers[column] < 2)
+        if (m->columns[column].integers < 2)
             continue;
-        sort_along(m, column);
+        sort_along(m, column, true);
         size_t runs = 1;
         for (size_t i = 1; i < m->count; i++)
             runs += !can_join(m, m->boxes + i - 1, m->boxes + i, true);
@@ -167,30 +197,32 @@ static size_t find_first_column(merger *m)
 
 static bool merge(merger *m, pb_context *ctx)
 {
-    size_t width = m->order.width, first = find_first_column(m);
+    size_t first = find_first_column(m);
     merge_along(m, first, true);
     extend_reaches(m);
-    for (size_t column = width; column-- > 0 && pb_spend(ctx, BOX_STEPS * m->count);)
-        if (column != first && m->integers[column] > 1)
+    for (size_t column = m->width; column-- > 0 && pb_spend(ctx, BOX_STEPS * m->count);)
+        if (column != first && m->columns[column].integers > 1)
             merge_along(m, column, false);
-    sort_along(m, first);
+    sort_along(m, first, false);
     return !pb_failed(ctx);
 }
 
 static bool write_rules(const merger *m, pb_context *ctx)
 {
     pb_decision_table *table = m->table;
-    size_t width = m->order.width;
+    size_t width = m->width;
     table->bounds = PB_NEW(pb_cell, 2 * width * m->count + 1, ctx);
     if (!table->bounds || !PB_RESERVE(table->rules, m->count, ctx))
         return false;
     for (size_t i = 0; i < m->count; i++) {
         const box *b = m->boxes + i;
-        pb_strategy_rule rule = {b->example, b->count, table->bounds + 2 * i * width,
+        pb_strategy_rule rule = {table->decisions.items + b->example, b->count,
+                                 table->bounds + 2 * i * width,
                                  table->bounds + (2 * i + 1) * width};
         for (size_t column = 0; column < width; column++) {
-            rule.low[column] = values_of(m, column)[b->sides[column].low];
-            rule.high[column] = values_of(m, column)[b->sides[column].high];
+            const pb_cell *values = m->columns[column].values.items;
+            rule.low[column] = values[sides_of(m, b)[column].low];
+            rule.high[column] = values[sides_of(m, b)[column].high];
         }
         table->rules.items[table->rules.count++] = rule;
     }
@@ -200,23 +232,25 @@ static bool write_rules(const merger *m, pb_context *ctx)
 bool pb_make_rules(pb_decision_table *table, bool merges, pb_context *ctx)
 {
     size_t rows = table->decisions.count, width = table->columns.count;
-    merger m = {table,
-                {.width = width},
-                PB_NEW(box, rows, ctx),
-                rows,
-                PB_NEW(side, rows * width + 1, ctx),
-                PB_NEW(pb_cell, rows * width + 1, ctx),
-                PB_NEW(uint32_t, width + 1, ctx)};
-    bool ok = m.boxes && m.sides && m.values && m.integers;
-    for (size_t column = 0; ok && column < width; column++) {
-        rank_column(&m, column);
-        ok = pb_spend(ctx, BOX_STEPS * rows);
-    }
-    for (size_t row = 0; ok && row < rows; row++)
-        m.boxes[row] = (box){&m.order, table->decisions.items + row, 1, m.sides + row * width};
+    merger m = {.table = table,
+                .width = width,
+                .boxes = PB_NEW(box, rows, ctx),
+                .spare = PB_NEW(box, rows, ctx),
+                .count = rows,
+                .sides = PB_NEW(side, rows * width + 1, ctx),
+                .columns = PB_NEW(column_values, width + 1, ctx),
+                .keys = PB_NEW(uint32_t, rows, ctx),
+                .starts = PB_NEW(uint32_t, rows + 1, ctx)};
+    bool ok = m.boxes && m.spare && m.sides && m.columns && m.keys && m.starts;
+    for (size_t column = 0; ok && column < width; column++)
+        ok = rank_column(&m, column, ctx);
+    for (uint32_t row = 0; ok && row < rows; row++)
+        m.boxes[row] = (box){row, 1};
     if (ok)
         merge_along(&m, width, true);
     ok = ok && (!merges || !width || merge(&m, ctx)) && write_rules(&m, ctx);
-    PB_FREE_EACH(ctx, m.boxes, m.sides, m.values, m.integers);
+    for (size_t column = 0; m.columns && column < width; column++)
+        pb_free(m.columns[column].values.items, ctx);
+    PB_FREE_EACH(ctx, m.boxes, m.spare, m.sides, m.columns, m.keys, m.starts);
     return ok;
 }
