@@ -148,7 +148,7 @@ static void *value_states(pass *p)
 {
     pb_sweep *s = p->s;
     pb_expand_batch(s);
-    pb_batch_require(batch_of(p), !s->is_misordered);
+    pb_batch_require(batch_of(p), !s->misordered);
     pb_weigh_moves(&s->weights);
     void *values = pb_zero_row(&s->weights);
     size_t next = 0;

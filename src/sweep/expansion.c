@@ -1,6 +1,10 @@
 /* What the forward and the backward pass share: a batch, its moves, and the layers they lead to. */
 #include "sweep/sweep.h"
 
+/* From one batch. Weights that suit a few edges of a wide draw mostly suit all, and the batch is
+ * tried again with them. */
+enum { MOST_NOTES = 64 };
+
 pb_sweep *pb_sweep_new(const pb_run *run, pb_context *ctx)
 {
     pb_sweep *s = PB_NEW(pb_sweep, 1, ctx);
@@ -81,10 +85,8 @@ static pb_column rank_edge(pb_sweep *s, pb_batch_move *edge)
         edge->mask = pb_mask_without(batch, edge->mask, staying);
         behind.mask = pb_mask_without(batch, behind.mask, staying);
     }
-    if (behind.mask.count) {
+    if (behind.mask.count && s->misordered++ < MOST_NOTES)
         pb_ranking_note(&s->ranking, batch, to, s->origin, pb_first_lane(behind.mask), s->ctx);
-        s->is_misordered = true;
-    }
     return rise;
 }
 
@@ -95,7 +97,8 @@ void pb_expand_batch(pb_sweep *s)
     pb_batch_move *moves = s->stepper.moves.items;
     size_t count = s->stepper.moves.count;
     s->ranks = PB_TAKE(pb_column, count, batch);
-    s->has_loops = s->is_misordered = false;
+    s->has_loops = false;
+    s->misordered = 0;
     s->moves += count;
     for (size_t i = 0; i < count; i++) {
         if (moves[i].kind == PB_MOVE_EDGE) {

@@ -225,7 +225,8 @@ static void sweep_batch(void *data)
 {
     pass *p = data;
     pb_sweep *s = p->s;
-    p->has_delivered = s->is_misordered = false;
+    p->has_delivered = false;
+    s->misordered = 0;
     pb_load_batch(s);
     if (s->stepper.shapes.list.items[s->origin.shape].place == PB_PLACE_DISCARDED) {
         s->has_discards = true;
@@ -237,7 +238,7 @@ static void sweep_batch(void *data)
         return;
     }
     pb_expand_batch(s);
-    if (s->is_misordered)
+    if (s->misordered)
         return;
     if (p->carries)
         pb_weigh_moves(&s->weights);
@@ -353,8 +354,8 @@ static bool sweep_layers(pass *p)
             if (!batch_of(s)->is_full || p->has_delivered || s->lanes == FEWEST_LANES)
                 return false;
             s->lanes /= 2;
-        } else if (s->is_misordered ? ++rankings > MOST_RANKINGS || !rank_anew(p)
-                                    : !finish_batch(p, next)) {
+        } else if (s->misordered ? ++rankings > MOST_RANKINGS || !rank_anew(p)
+                                 : !finish_batch(p, next)) {
             return false;
         }
     }

@@ -43,7 +43,8 @@ typedef struct {
     size_t size;
     pb_states origin;
     pb_column *ranks; /* by move, of an edge: relative to the layer's, if it stays in the stage */
-    bool has_loops, is_misordered;
+    bool has_loops;
+    size_t misordered; /* its moves that lead to no higher rank */
 
     size_t lanes; /* the most of a batch */
     uint64_t edges, batch_count, moves, pass_steps, steps_spent;
@@ -69,7 +70,7 @@ bool pb_sweep_backwards(arb_t value, pb_sweep *s, const pb_query *query,
 void pb_load_batch(pb_sweep *s);
 
 /* Finds its moves and their ranks. An edge loses the lanes in which it leads back to its state.
- * One that leads to no higher rank is noted, and sets `is_misordered`. */
+ * Those that lead to no higher rank are counted in `misordered`, and the first are noted. */
 void pb_expand_batch(pb_sweep *s);
 
 /* Takes from `left` the lanes of an edge that go to one rank. */
