@@ -93,6 +93,7 @@ static bool open_endless(pb_route *route)
 
 static bool open_swept(pb_route *route, pb_context *ctx)
 {
+    pb_note_groups(&route->findings, &route->run->prelude);
     route->source = pb_swept_source(route->swept);
     route->asker = pb_swept_asker(route->swept);
     return pb_swept_keep_endings(route->swept, ctx);
@@ -304,9 +305,14 @@ static bool is_built_in(const pb_route *route)
     return route->built_in != NULL;
 }
 
-static bool may_reduce(const pb_route *route)
+static bool may_group(const pb_route *route)
 {
     return !route->options.needs_chain && route->options.reduces != PB_REDUCE_NEVER;
+}
+
+static bool may_reduce(const pb_route *route)
+{
+    return may_group(route) && route->options.sweeps != PB_SWEEP_ALWAYS;
 }
 
 static bool is_forced(const pb_route *route)
@@ -441,7 +447,7 @@ bool pb_planner_open(pb_printout *printout, pb_route *route, pb_foresight *fores
                      pb_context *ctx)
 {
     uint64_t work = ctx->work;
-    if (may_reduce(route))
+    if (may_group(route))
         route->run->prelude.grouped = PB_NEW(atomic_bool, route->run->program->end + 1, ctx);
     for (const row *next = find_row(route, ROUTES); next && !pb_failed(ctx);) {
         if (try_row(printout, route, next, foresight, ctx))

@@ -24,7 +24,7 @@ typedef enum {
 typedef enum {
     PB_SWEEP_IF_LARGE,
     PB_SWEEP_NEVER,
-    PB_SWEEP_ALWAYS, /* wherever it can, however few and narrow the layers */
+    PB_SWEEP_ALWAYS, /* wherever it can, however narrow the layers; no reduction but groups */
 } pb_sweep_mode;
 
 typedef struct {

@@ -75,7 +75,7 @@ static bool store_chain(pb_swept *s, pb_context *ctx)
     stored_chain *stored = &s->stored;
     stored->run = *s->run;
     stored->run.exploration = (pb_exploration){0};
-    stored->run.prelude.grouped = NULL; /* one label would stand for many of the endings */
+    stored->run.prelude.keeps_labels = true; /* one label would stand for many of the endings */
     stored->states = PB_NEW(pb_state, pb_keys_count(&s->sweep->endings), ctx);
     if (stored->states && pb_run_explore(&stored->run, ctx) && match_endings(s, ctx))
         stored->engine = pb_engine_new(&stored->run.exploration.chain, ctx);

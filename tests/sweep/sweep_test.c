@@ -39,7 +39,10 @@ static const struct {
       "($E >> $i)",
       "($E << $i)",
       "popcount(abs($E))",
-      "gcd($E, 6)",
+      "gcd($E, $E)",
+      "sum(rows[$i])",
+      "len(rows[$i])",
+      "sum(k * $E for k in rows[$i])",
       "floor($Q)",
       "ceil($Q)",
       "($C ? $E : $E)",
@@ -62,12 +65,15 @@ static const struct {
     {'C',
      {"x $o y", "a[$i] $o 1", "$E $o $E", "$Q $o $Q", "($C and $C)", "($C or $C)", "not ($C)",
       "$E in 1..3", "$E in table", "$E in a", "any(a)", "all(a)", "a == [0, 1, 0]",
-      "all(a[k] <= $E for k in 1..3)", "sorted(a) < a"}},
+      "all(a[k] <= $E for k in 1..3)", "sorted(a) < a", "$E in rows[$i]", "rows[$i] == rows[$i]"}},
     {'r',
      {"uniform(0, 2)", "chance($P)", "uniform(x % 2, 1 + y % 3)", "pick(table)", "pick(a)",
       "pick([$E, $E], [1 + abs($E), x % 2])", "pick(k for k in 0..3 if k == 0 or a[k] > 0)",
       "pick(1..3, shares)", "dice(1 + x % 2, 2)", "binomial(2, $P)", "pick(0..x % 3)",
-      "sum(sample([k for k in 0..3 if k < 2 or a[k] > 0], 2))"}},
+      "pick(concat(rows[$i], [1]))", "pick(rows[$d % 2 + 1 + x % 1])", "pick(rows[1 + y % 2])",
+      "($u $o $B)", "($B $o $u)", "sum(sample([k for k in 0..3 if k < 2 or a[k] > 0], 2))"}},
+    {'u', {"uniform(1, 7)", "uniform(x % 3, 5 + y % 4)", "uniform(-4, 1)", "(x + uniform(0, 4))"}},
+    {'B', {"x", "y", "$E", "$Q", "x * 1e18"}},
     {'S',
      {"$v = ($v + $r) % 7",
       "a[$i] = $r % 3",
@@ -82,6 +88,10 @@ static const struct {
       "if $C { $S } else { $S }",
       "if chance($P) { $S }",
       "if $C and chance(1/3) { $S; $S }",
+      "if $u $o $B { $S }",
+      "if $C or $u $o $B { total += 1; $S }",
+      "roll = $u; total += 1; if roll $o $B { $S } else if $C and $B $o roll { $S }",
+      "roll = $u; for j in 1..3 { if roll <= a[j] + j { y = j; break } }",
       "repeat 2 { $S }",
       "repeat x % 3 { $S }",
       "if $C and chance(1/5) { stop }",
@@ -111,6 +121,7 @@ static const char *const MIDDLES[2][5] = {
 static const char PRELUDE[] =
     "var table = [4, -1, 2], shares = [1/2, 1/3, 3/4], grid[1..3][1..3] = 0\n"
     "var a[1..3] = 0, counts[1..3] = 0, total = 0, used = 0, share = 0, fuel = 4, x = 0, y = 0\n"
+    "var rows = [[2], [0, 3, 1], []], roll = 0\n"
     "fn twice(n) { if n > 3 { return n }; return 2 * n }\n"
     "fn depth(n) { return n == 0 ? y : n + depth(n - 1) }\n"
     "fn bump(n) { y = (y + n) % 5 }\n"
@@ -240,8 +251,9 @@ static int check_model(const char *model, uint64_t most_states, pb_context *ctx)
         pb_context_restart(ctx);
         ctx->limits.states = pb_default_limits().states;
         assert_ok(pb_form_parse(&o.override.form, FORMS[i], ctx), ctx);
-        pb_solve_options options = {
-            .form = &o.override, .reduces = PB_REDUCE_NEVER, .sweeps = PB_SWEEP_ALWAYS};
+        pb_solve_options options = {.form = &o.override, .sweeps = PB_SWEEP_ALWAYS};
+        if (i % 4 == 1)
+            options.reduces = PB_REDUCE_NEVER;
         if (has_answers) {
             assert_ok(pb_problem_solve(problem, input, options, compare, &o, ctx), ctx);
             swept += o.was_swept;
@@ -315,6 +327,14 @@ static void wide_layers_agree(void **state)
         "var seen = []\nrepeat 6 { if chance(1/3) { seen = sorted(concat(seen, [uniform(1, 5)])) } "
         "}\n"
         "output { print expect(len(seen)), prob(3 in seen) }",
+        /* A draw with more outcomes than a ranking takes lessons. */
+        "var x = 0\nrepeat 2 { x = x xor uniform(0, 600) }\noutput { print expect(x) }",
+        /* A decision with more options than a state has cells. */
+        "var m = uniform(298, 301)\nm -= choose(0..m)\nm += chance(1/3)\n"
+        "output { print max_prob(m == 300), min_expect(m) }",
+        /* Grouped outcomes, of which some lanes have none. */
+        "var a = 0, b = 0, t = 0\nwhile a + b < 40 { t += 1\nif uniform(1, 20) > a { a += 1 }\n"
+        "if uniform(1, 20) > b { b += 1 } }\noutput { print expect(t) }",
         /* Masses that are flushed. */
         "var x = 0\nrepeat 70 { x += chance(1/1000000) }\noutput { print prob(x < 2), prob(x > 60) "
         "}",

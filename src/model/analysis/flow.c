@@ -11,6 +11,15 @@ size_t pb_successors(uint32_t next[2], const pb_program *program, uint32_t at)
     return count;
 }
 
+bool pb_reads_register(const pb_program *program, const pb_instruction *in, pb_register reg)
+{
+    bool reads =
+        in->x == reg || in->y == reg || (in->out == reg && pb_has_trait(in->operation, PB_UPDATES));
+    for (size_t i = 0; i < pb_list_count(program, in->list); i++)
+        reads |= pb_list_items(program, in->list)[i] == reg;
+    return reads;
+}
+
 bool pb_find_reachable(bool *reached, const pb_program *program, pb_context *ctx)
 {
     uint32_t *waiting = PB_NEW(uint32_t, program->code.count, ctx);

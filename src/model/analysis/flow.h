@@ -7,6 +7,9 @@
 /* Where a run may go next within its routine. Returns how many places those are. */
 size_t pb_successors(uint32_t next[2], const pb_program *program, uint32_t at);
 
+/* As an operand, and not in a routine that it calls. */
+bool pb_reads_register(const pb_program *program, const pb_instruction *in, pb_register reg);
+
 /* `reached` has a flag for each instruction. Sets those of all that a flagged one can lead to, in
  * the routines that it calls too. */
 bool pb_find_reachable(bool *reached, const pb_program *program, pb_context *ctx);

@@ -55,7 +55,45 @@ static bool find_index(pb_column *index, pb_workspace *w, const pb_operands *o, 
     return index->least >= low && index->most - low < (int64_t)count;
 }
 
-/* The numbers at the indices from `level` on, in a table that all lanes share. */
+/* What `values` has for the lanes of the mask: numbers, or arrays of them that start alike. */
+static const pb_datum *gather(pb_workspace *w, const pb_value *values, pb_mask mask, bool is_item)
+{
+    pb_value first = values[pb_first_lane(mask)];
+    w->machine.calc.steps += w->batch.size / 2;
+    if (is_item || !pb_is_array(first))
+        return pb_gather_numbers(w, values, mask);
+    pb_value *items = pb_batch_take_lanes(&w->batch, sizeof *items);
+    for (size_t lane = 0; lane < w->batch.size; lane++) {
+        if (!mask.items[lane])
+            continue;
+        if (!pb_is_array(values[lane]) ||
+            pb_object_of(values[lane])->low != pb_object_of(first)->low)
+            return NULL;
+        items[lane] = pb_small(pb_object_of(values[lane])->count);
+    }
+    pb_column counts;
+    const pb_datum *lengths = pb_gather_numbers(w, items, mask);
+    if (!lengths || !pb_as_integer(&counts, w, lengths) || counts.most > PB_MOST_CELLS)
+        return NULL;
+    size_t count = (size_t)counts.most;
+    pb_column *presence = pb_is_constant(counts) ? NULL : PB_TAKE(pb_column, count, &w->batch);
+    pb_cells array = {pb_object_of(first)->low, count, PB_TAKE(const pb_datum *, count, &w->batch),
+                      presence};
+    for (size_t i = 0; i < count; i++) {
+        pb_mask lanes =
+            pb_mask_where(&w->batch, mask, pb_constant_column((int32_t)i), counts, PB_LESS);
+        for (size_t lane = 0; lane < w->batch.size; lane++)
+            if (lanes.items[lane])
+                items[lane] = pb_object_of(values[lane])->items[i];
+        if (presence)
+            presence[i] = pb_column_of(lanes.items, lanes.count == mask.count, 1);
+        if (!(array.items[i] = gather(w, items, lanes, true)))
+            return NULL;
+    }
+    return pb_array_datum(w, array);
+}
+
+/* What is at the indices from `level` on, in a table that all lanes share. */
 static const pb_datum *look_up(pb_workspace *w, const pb_operands *o, pb_value table, size_t level)
 {
     pb_value *values = pb_batch_take_lanes(&w->batch, sizeof *values);
@@ -76,8 +114,7 @@ static const pb_datum *look_up(pb_workspace *w, const pb_operands *o, pb_value t
             values[lane] = array->items[offset];
         }
     }
-    w->machine.calc.steps += w->batch.size / 2;
-    return pb_gather_numbers(w, values, o->mask);
+    return gather(w, values, o->mask, false);
 }
 
 static pb_mask lanes_with(pb_workspace *w, pb_mask mask, pb_column index, int64_t value)
@@ -295,7 +332,7 @@ static const pb_datum *remove_item(pb_workspace *w, const pb_operands *o)
 
 static bool append(pb_cells *array, pb_workspace *w, const pb_operands *o)
 {
-    if (!pb_as_cells(array, w, o->old) || !is_item(w, o->x) || array->count == PB_MOST_CELLS)
+    if (!pb_as_cells(array, w, o->old) || !is_item(w, o->x) || array->count >= PB_MOST_CELLS)
         return false;
     *array = copy_cells(w, *array, 1);
     array->presence = array->presence ? copy_presence(w, array, 1) : NULL;

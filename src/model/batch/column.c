@@ -1,8 +1,10 @@
 #include "model/batch/column.h"
 
+#include <stdlib.h>
+
 #include "base/vectorised.h"
 
-enum { SCRATCH_BYTES = 16 << 20, VECTOR_BYTES = 64 };
+enum { SCRATCH_BYTES = 16 << 20, VECTOR_BYTES = 64, GCD_PASSES = 64 };
 
 static _Alignas(VECTOR_BYTES) const int32_t ZEROS[PB_MOST_LANES];
 
@@ -97,6 +99,11 @@ static inline int32_t count_bits(uint32_t a)
     return (int32_t)((a + (a >> 16)) & 63);
 }
 
+static inline int32_t common_divisor(int32_t a, int32_t b)
+{
+    return (int32_t)n_gcd((ulong)abs(a), (ulong)abs(b));
+}
+
 #define EACH_LANE(statement)                                    \
     for (size_t i = 0; i < width; i++) {                        \
         int32_t a = pb_column_at(x, i), b = pb_column_at(y, i); \
@@ -125,6 +132,7 @@ PB_VECTORISED static void calculate_lanes(int32_t *restrict out, pb_operation op
         OPERATION(BIT_XOR, a ^ b);
         OPERATION(SHIFT_LEFT, (int32_t)((uint32_t)a << b));
         OPERATION(SHIFT_RIGHT, a >> b);
+        OPERATION(GCD, common_divisor(a, b));
         OPERATION(POPCOUNT, count_bits((uint32_t)a));
         OPERATION(NEGATE, -a);
     default:
@@ -184,6 +192,8 @@ static bounds bounds_of(pb_operation operation, bounds x, bounds y)
         if (y.least < 0 || y.most > 31)
             return unfit;
         return hull(x.least >> y.least, x.least >> y.most, x.most >> y.least, x.most >> y.most);
+    case PB_OP_GCD:
+        return (bounds){0, PB_MAX(PB_MAX(x.most, -x.least), PB_MAX(y.most, -y.least))};
     case PB_OP_POPCOUNT:
         return x.least < 0 ? unfit : (bounds){0, 64 - __builtin_clzll((uint64_t)x.most | 1)};
     case PB_OP_NEGATE:
@@ -245,6 +255,7 @@ bool pb_column_calculate(pb_column *result, pb_batch *batch, pb_operation operat
         return true;
     }
     int32_t *items = new_items(batch);
+    batch->passes += operation == PB_OP_GCD ? GCD_PASSES : 0;
     calculate_lanes(items, operation, x, y, batch->width);
     *result = pb_column_of(items, (int32_t)range.least, (int32_t)range.most);
     return true;

@@ -2,8 +2,8 @@
 #include "model/batch/strand.h"
 
 enum {
-    /* Beyond this many, the explorer's blocks do better. */
-    MOST_OUTCOMES = 4096,
+    FEWEST_GROUPED = 4, /* outcomes */
+    USUAL_GROUPS = 3,
     /* An accumulator's uniform may be cut down to three outcomes. */
     MOST_ACCUMULATED = 16,
 };
@@ -31,9 +31,10 @@ static bool open_branching(branching *b, pb_batch_stepper *s, const pb_strand *s
                            const pb_trail *trail, size_t count, const pb_datum *total)
 {
     *b = (branching){s, strand, &s->prelude->program->code.items[strand->at], *trail, false};
-    pb_batch_require(&s->w.batch, count <= MOST_OUTCOMES);
+    pb_batch_require(&s->w.batch, count <= PB_MOST_BATCH_OUTCOMES);
     b->onward.leaves *= count;
-    if (b->onward.leaves > MOST_OUTCOMES) {
+    b->onward.group = NULL;
+    if (b->onward.leaves > PB_MOST_BATCH_OUTCOMES) {
         pb_strand_pause(s, strand, b->in->place);
         return false;
     }
@@ -102,6 +103,32 @@ static bool at_least(pb_batch *batch, pb_column x, int32_t least, pb_mask mask)
     return !pb_mask_where(batch, mask, x, pb_constant_column(least), PB_LESS).count;
 }
 
+/* A group's weight is known only once it has been followed. */
+static void take_groups(branching *b, pb_column first, pb_column last)
+{
+    pb_batch_stepper *s = b->s;
+    pb_batch *batch = &s->w.batch;
+    pb_mask left = b->strand->mask;
+    for (size_t groups = 0; left.count; groups++) {
+        pb_outcome_group group = {b->in->out, first, last};
+        size_t move = s->moves.count;
+        pb_column size;
+        b->onward.group = &group;
+        pb_add_move(s, (pb_batch_move){.kind = PB_MOVE_TIMES, .mask = left});
+        take_outcome(b, left, pb_integer_datum(&s->w, first), NULL);
+        close_branch(s);
+        b->onward.group = NULL;
+        pb_batch_require(
+            batch, groups < PB_MOST_BATCH_OUTCOMES &&
+                       pb_column_calculate(&first, batch, PB_OP_ADD, group.last,
+                                           pb_constant_column(1), left) &&
+                       pb_column_calculate(&size, batch, PB_OP_SUBTRACT, first, group.first, left));
+        s->moves.items[move].amount = pb_integer_datum(&s->w, pb_column_tighten(batch, size, left));
+        left = pb_mask_where(batch, left, first, last, PB_LESS | PB_EQUAL);
+    }
+    s->prelude->grouped[b->strand->at] = true;
+}
+
 static bool draw_uniform(pb_batch_stepper *s, const pb_strand *strand, const pb_trail *trail,
                          const pb_operands *o)
 {
@@ -116,16 +143,20 @@ static bool draw_uniform(pb_batch_stepper *s, const pb_strand *strand, const pb_
                              subtracts ? high : low, o->mask))
         return false;
     span = pb_column_tighten(batch, span, o->mask);
+    bool is_grouped = pb_may_group(s, strand) && span.most + 1L >= FEWEST_GROUPED;
     if (span.least < 0 ||
         (o->in->detail == PB_UNIFORM_ACCUMULATED && span.least >= MOST_ACCUMULATED) ||
         !pb_column_calculate(&count, batch, PB_OP_ADD, span, pb_constant_column(1), o->mask) ||
-        !pb_column_calculate(&last, batch, PB_OP_ADD, first, pb_constant_column(span.most),
-                             o->mask))
+        !pb_column_calculate(&last, batch, PB_OP_ADD, first,
+                             is_grouped ? span : pb_constant_column(span.most), o->mask))
         return false;
     branching b;
-    if (!open_branching(&b, s, strand, trail, (size_t)count.most, pb_integer_datum(w, count)))
+    if (!open_branching(&b, s, strand, trail, is_grouped ? USUAL_GROUPS : (size_t)count.most,
+                        pb_integer_datum(w, count)))
         return true;
-    for (int32_t i = 0; i < count.most; i++) {
+    if (is_grouped)
+        take_groups(&b, first, last);
+    for (int32_t i = 0; !is_grouped && i < count.most; i++) {
         pb_column step = pb_constant_column(i), value;
         pb_batch_require(batch,
                          pb_column_calculate(&value, batch, PB_OP_ADD, first, step, o->mask));

@@ -311,7 +311,7 @@ static const pb_datum *list_range(pb_workspace *w, pb_column first, pb_column la
     first = pb_column_tighten(&w->batch, first, mask);
     last = pb_column_tighten(&w->batch, last, mask);
     int64_t count = PB_MAX((int64_t)last.most - first.least + 1, 0);
-    if (count > PB_MOST_CELLS)
+    if (count > PB_MOST_BATCH_OUTCOMES)
         return NULL;
     pb_column *presence = PB_TAKE(pb_column, (size_t)count, &w->batch);
     pb_cells list = {1, (size_t)count, PB_TAKE(const pb_datum *, (size_t)count, &w->batch),
@@ -396,7 +396,7 @@ static void execute(scheduler *r, pb_strand *strand)
 static void draw(scheduler *r, pb_strand *strand)
 {
     pb_operands o = read_operands(r->s, strand);
-    if (!are_shared(&o)) {
+    if (!are_shared(&o) || pb_may_group(r->s, strand)) {
         if (pb_draw_by_columns(r->s, strand, r->trail, &o))
             return;
         narrow(r, strand, &o, false);
@@ -470,6 +470,11 @@ static bool step(scheduler *r, pb_strand *strand)
     pb_batch_require(&s->w.batch, ++s->instructions < s->last_instruction);
     if (family == PB_FAMILY_HALT)
         return pass_place(r, strand, in);
+    pb_outcome_group *group = r->trail->group;
+    if (group && !r->trail->calls && pb_compares(in, group->drawn))
+        strand->mask = pb_narrow_group(
+            group, &s->w, in, pb_strand_read(s, strand, in->x == group->drawn ? in->y : in->x),
+            strand->mask);
     if (in->operation == PB_OP_RETURN) {
         return_from(r, strand, in->x);
         return false;
@@ -578,7 +583,8 @@ bool pb_batch_stepper_init(pb_batch_stepper *s, const pb_machine *prelude, pb_co
     for (size_t reg = 1; reg < program->registers.count; reg++)
         if (s->slots[reg] || program->registers.items[reg].varies)
             s->slots[reg] = (uint32_t)s->slot_count++;
-    return pb_batch_init(&s->w.batch, ctx);
+    s->is_only_compared = prelude->grouped ? pb_find_compared_draws(program, ctx) : NULL;
+    return !pb_failed(ctx) && pb_batch_init(&s->w.batch, ctx);
 }
 
 void pb_batch_stepper_clear(pb_batch_stepper *s)
@@ -588,7 +594,7 @@ void pb_batch_stepper_clear(pb_batch_stepper *s)
         pb_outcomes_clear(&s->outcomes[i], &s->w.machine);
     if (s->fixed)
         pb_free(s->fixed - program_of(s)->constants.count, ctx);
-    PB_FREE_EACH(ctx, s->slots, s->moves.items, s->w.kept.items);
+    PB_FREE_EACH(ctx, s->slots, s->is_only_compared, s->moves.items, s->w.kept.items);
     pb_shapes_clear(&s->shapes, ctx);
     pb_batch_clear(&s->w.batch, ctx);
     pb_machine_clear(&s->w.machine);

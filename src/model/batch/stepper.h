@@ -40,6 +40,7 @@ typedef struct {
     uint32_t *slots; /* by register: its position in a frame, or 0 if it never changes */
     size_t slot_count;
     const pb_datum **fixed; /* by register, once the batch has read it */
+    bool *is_only_compared; /* by instruction; NULL where no outcomes may be grouped */
     pb_outcomes outcomes[PB_DEEPEST_DRAW];
 
     uint32_t origin; /* the place of the batch at hand */

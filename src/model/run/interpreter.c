@@ -164,6 +164,7 @@ PB_ALWAYS_INLINE const pb_instruction *step_quickly(pb_machine *m, pb_value *r,
         ARITHMETIC(PB_OP_BIT_XOR);
         ARITHMETIC(PB_OP_SHIFT_LEFT);
         ARITHMETIC(PB_OP_SHIFT_RIGHT);
+        ARITHMETIC(PB_OP_GCD);
         ARITHMETIC(PB_OP_BINOM);
         ARITHMETIC(PB_OP_POPCOUNT);
         ARITHMETIC(PB_OP_FACTORIAL);

@@ -57,7 +57,7 @@ bool pb_group_labels(bool *grouped, pb_outcomes *outcomes, pb_machine *m)
     const pb_instruction *in = pb_next_instruction(m);
     pb_list labels = m->program->places.items[in->place].labels;
     gathering g = {m->registers[in->x], m->registers[in->y], .machine = m};
-    *grouped = labels && pb_is_small(g.low | g.high) &&
+    *grouped = labels && !m->keeps_labels && pb_is_small(g.low | g.high) &&
                pb_small_of(g.high) - pb_small_of(g.low) >= FEWEST_LABELS - 1;
     bool ok = true;
     for (size_t i = 0; ok && *grouped && i < pb_list_count(m->program, labels); i++)

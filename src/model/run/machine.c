@@ -9,6 +9,7 @@ bool pb_machine_init(pb_machine *m, const pb_program *program, const pb_machine 
                       .program = program,
                       .native = parent ? parent->native : NULL,
                       .grouped = parent ? parent->grouped : NULL,
+                      .keeps_labels = parent && parent->keeps_labels,
                       .phase = phase,
                       .passes_places = phase == PB_PHASE_PRELUDE};
     size_t constants = program->constants.count;

@@ -71,6 +71,7 @@ typedef struct {
     /* By instruction: whether its outcomes have been grouped. It is borrowed, also from a parent,
      * and NULL where no outcomes may be. */
     atomic_bool *grouped;
+    bool keeps_labels; /* apart even so, since each ending is wanted */
 
     struct pb_memo *memo; /* these two are made when they are first needed */
     struct pb_sharing *sharing;

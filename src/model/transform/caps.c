@@ -1,5 +1,6 @@
 /* Sound for a web of counts that only rise, and are only compared with steady numbers below the
  * cap: min(count, cap) then gives every comparison the same result, now and later. */
+#include "model/analysis/flow.h"
 #include "model/analysis/webs.h"
 #include "model/transform/rewrites.h"
 

@@ -4,6 +4,8 @@
  * as an index; and if the arrays are otherwise only used as wholes in ways that ignore order. */
 #include "model/transform/cells.h"
 
+#include "model/analysis/flow.h"
+
 static const pb_program *program_of(const pb_cell_class *c)
 {
     return &c->variant->program;

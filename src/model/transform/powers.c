@@ -3,6 +3,7 @@
  * edge becomes a TURN: the chain has the states of one turn, and engine/direct.c counts the turns.
  *
  * That chain may have states that no run reaches in so many turns. They get no probability. */
+#include "model/analysis/flow.h"
 #include "model/analysis/liveness.h"
 #include "model/transform/rewrites.h"
 

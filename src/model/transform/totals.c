@@ -5,6 +5,7 @@
  * A TOTAL draws them. A run may start inside the first turn, which stays as it is if it may have
  * added something by then. */
 
+#include "model/analysis/flow.h"
 #include "model/analysis/liveness.h"
 #include "model/run/outcomes.h"
 #include "model/transform/rewrites.h"

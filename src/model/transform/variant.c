@@ -137,15 +137,6 @@ bool pb_variant_knows(int64_t *value, const pb_variant *v, pb_register reg, uint
     return known != PB_UNSET;
 }
 
-bool pb_reads_register(const pb_program *program, const pb_instruction *in, pb_register reg)
-{
-    bool reads =
-        in->x == reg || in->y == reg || (in->out == reg && pb_has_trait(in->operation, PB_UPDATES));
-    for (size_t i = 0; i < pb_list_count(program, in->list); i++)
-        reads |= pb_list_items(program, in->list)[i] == reg;
-    return reads;
-}
-
 /* The routines are the last of a model's code, and keep their registers. */
 static void add_routines(pb_variant *v)
 {

@@ -44,9 +44,6 @@ pb_value pb_variant_value(const pb_variant *v, pb_register reg);
  * back edge of a counted loop is left out if it is at `ignored`. */
 bool pb_variant_knows(int64_t *value, const pb_variant *v, pb_register reg, uint32_t ignored);
 
-/* Whether the instruction reads the register. */
-bool pb_reads_register(const pb_program *program, const pb_instruction *in, pb_register reg);
-
 static inline bool pb_jumps_back(const pb_instruction *in, uint32_t at)
 {
     return pb_has_trait(in->operation, PB_JUMPS) && in->jump <= at;

@@ -67,6 +67,9 @@ PB_ALWAYS_INLINE bool pb_calculate_small(pb_value *result, pb_operation operatio
     case PB_OP_SHIFT_RIGHT:
         *result = pb_small(pb_small_of(x) >> (y / 2 & 63));
         return (uint64_t)y < 2 * 64;
+    case PB_OP_GCD:
+        return !__builtin_mul_overflow(
+            n_gcd((ulong)FLINT_ABS(pb_small_of(x)), (ulong)FLINT_ABS(pb_small_of(y))), 2, result);
     case PB_OP_BINOM:
         *result = pb_small(y >= 0 && y <= x);
         return y <= 0 || y >= x;
