@@ -146,6 +146,25 @@ pb_site_id pb_cell_site(pb_network *net, pb_site_id array, pb_site_id index, boo
     return find_cell((lookup){net, index, is_number, 0}, array);
 }
 
+static bool has_cell(pb_network *net, pb_site_id array, int64_t offset)
+{
+    pb_site_id index = pb_integer_site(net, pb_site_at(net, array)->low + offset);
+    return *pb_remembered(net, PB_OF_CELL, array, index);
+}
+
+bool pb_is_read_by_cells(pb_network *net, pb_site_id array)
+{
+    enum { LAST_CHANGES = 8 };
+    for (int back = 0; back < LAST_CHANGES && pb_site_at(net, array)->length > 1; back++) {
+        if (has_cell(net, array, 0) && has_cell(net, array, pb_site_at(net, array)->length - 1))
+            return true;
+        if (!is_store(net, array) && pb_site_at(net, array)->kind != PB_SITE_SELECTION)
+            break;
+        array = pb_operand_of(net, array, is_store(net, array) ? PB_TARGET : PB_X);
+    }
+    return false;
+}
+
 static pb_site_id shape_of_list(pb_network *net, pb_site_id list)
 {
     size_t count = (size_t)pb_site_at(net, list)->length;

@@ -162,6 +162,9 @@ void pb_find_facts(pb_site *site, const pb_network *net, const pb_site_id *opera
 
 /* arrays.c. A cell at a constant index, without the rest of its array where that can be done. */
 pb_site_id pb_cell_site(pb_network *net, pb_site_id array, pb_site_id index, bool is_number);
+
+/* For estimates: whether its cells have sites, or had them until its last few changes. */
+bool pb_is_read_by_cells(pb_network *net, pb_site_id array);
 pb_site_id pb_shape_site(pb_network *net, pb_site_id array);
 
 /* Whether it is a sorted list of a known length that was made from sites. */

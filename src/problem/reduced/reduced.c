@@ -18,7 +18,7 @@ static bool decline(pb_reduced *r)
     return pb_failed(r->unroller.net.ctx) ? false : pb_decline(r->unroller.net.ctx);
 }
 
-/* That of the model's own chain. */
+/* That of the model's own chain. An array must not count a second time beside its cells. */
 static bool estimate_plain(double *cost, pb_reduced *r)
 {
     pb_unroller *t = &r->unroller;
@@ -27,7 +27,9 @@ static bool estimate_plain(double *cost, pb_reduced *r)
     pb_site_order schedule = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < t->results.count; i++)
-        ok = PB_PUSH(roots, t->results.items[i], t->net.ctx);
+        ok = pb_is_read_by_cells(&t->net, t->results.items[i]) ||
+             PB_PUSH(roots, t->results.items[i], t->net.ctx);
+    size_t values = roots.count;
     for (pb_site_id id = 1; ok && id < t->net.sites.count; id++)
         ok = !pb_site_at(&t->net, id)->draws || (r->draws++, PB_PUSH(roots, id, t->net.ctx));
     for (size_t i = 0; ok && i < t->increments.count; i++)
@@ -35,7 +37,7 @@ static bool estimate_plain(double *cost, pb_reduced *r)
     for (size_t i = 0; ok && i < t->net.effects.count; i++)
         ok = PB_PUSH(roots, t->net.effects.items[i], t->net.ctx);
     ok = ok && pb_slice_init(&s, &t->net, roots.items, roots.count, NULL, 0);
-    s.value_count = t->results.count;
+    s.value_count = values;
     ok = ok && pb_find_schedule(&schedule, &s, true);
     *cost = schedule.cost;
     pb_slice_clear(&s);
