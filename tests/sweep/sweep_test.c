@@ -9,7 +9,7 @@
 /* `$` and a letter stand for one of its texts. A capital keeps to the first few when it is deep. */
 static const struct {
     char letter;
-    const char *texts[48];
+    const char *texts[56];
 } GRAMMAR[] = {
     {'d', {"1", "2", "3", "4", "5"}},
     {'v', {"x", "y"}},
@@ -92,6 +92,10 @@ static const struct {
       "if $C or $u $o $B { total += 1; $S }",
       "roll = $u; total += 1; if roll $o $B { $S } else if $C and $B $o roll { $S }",
       "roll = $u; for j in 1..3 { if roll <= a[j] + j { y = j; break } }",
+      "roll = $u; for j in 1..3 { if roll <= a[j] { x = j; break }; roll -= a[j] + 1/2 }",
+      "roll = $u; other = $u; if roll $o $B { $S }; if $B $o other + x { $S }",
+      "roll = $u; other = $u; total += roll $o other; total += (roll + other $o $B) + (other $o y)",
+      "roll = $u; if chance($P) { $S }; other = roll - y; if other $o $B { $S }",
       "repeat 2 { $S }",
       "repeat x % 3 { $S }",
       "if $C and chance(1/5) { stop }",
@@ -121,7 +125,7 @@ static const char *const MIDDLES[2][5] = {
 static const char PRELUDE[] =
     "var table = [4, -1, 2], shares = [1/2, 1/3, 3/4], grid[1..3][1..3] = 0\n"
     "var a[1..3] = 0, counts[1..3] = 0, total = 0, used = 0, share = 0, fuel = 4, x = 0, y = 0\n"
-    "var rows = [[2], [0, 3, 1], []], roll = 0\n"
+    "var rows = [[2], [0, 3, 1], []], roll = 0, other = 0\n"
     "fn twice(n) { if n > 3 { return n }; return 2 * n }\n"
     "fn depth(n) { return n == 0 ? y : n + depth(n - 1) }\n"
     "fn bump(n) { y = (y + n) % 5 }\n"

@@ -33,9 +33,9 @@ static bool open_branching(branching *b, pb_batch_stepper *s, const pb_strand *s
     *b = (branching){s, strand, &s->prelude->program->code.items[strand->at], *trail, false};
     pb_batch_require(&s->w.batch, count <= PB_MOST_BATCH_OUTCOMES);
     b->onward.leaves *= count;
-    b->onward.group = NULL;
+    pb_close_groups(&b->onward.groups, s->prelude->program, b->in->place);
     if (b->onward.leaves > PB_MOST_BATCH_OUTCOMES) {
-        pb_strand_pause(s, strand, b->in->place);
+        pb_strand_pause(s, strand, trail, b->in->place);
         return false;
     }
     b->onward.drawn[b->onward.draws++] = strand->at;
@@ -110,14 +110,14 @@ static void take_groups(branching *b, pb_column first, pb_column last)
     pb_batch *batch = &s->w.batch;
     pb_mask left = b->strand->mask;
     for (size_t groups = 0; left.count; groups++) {
-        pb_outcome_group group = {b->in->out, first, last};
+        pb_outcome_group group = {&s->carriers[b->strand->at], first, last};
         size_t move = s->moves.count;
         pb_column size;
-        b->onward.group = &group;
+        b->onward.groups.items[b->onward.groups.count++] = &group;
         pb_add_move(s, (pb_batch_move){.kind = PB_MOVE_TIMES, .mask = left});
         take_outcome(b, left, pb_integer_datum(&s->w, first), NULL);
         close_branch(s);
-        b->onward.group = NULL;
+        b->onward.groups.count--;
         pb_batch_require(
             batch, groups < PB_MOST_BATCH_OUTCOMES &&
                        pb_column_calculate(&first, batch, PB_OP_ADD, group.last,

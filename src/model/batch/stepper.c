@@ -121,10 +121,12 @@ static const pb_datum **read_each(pb_batch_stepper *s, const pb_strand *strand,
     return values;
 }
 
-void pb_strand_pause(pb_batch_stepper *s, const pb_strand *strand, uint32_t place)
+void pb_strand_pause(pb_batch_stepper *s, const pb_strand *strand, const pb_trail *trail,
+                     uint32_t place)
 {
     size_t count;
     const pb_register *live = live_registers(&count, s, place);
+    pb_leave_groups(&trail->groups, &s->w, place, strand->mask);
     const pb_datum **values = read_each(s, strand, live, count);
     for (pb_mask left = strand->mask; left.count;) {
         pb_batch_move edge = {.kind = PB_MOVE_EDGE, .mask = left};
@@ -448,7 +450,7 @@ static bool pass_place(scheduler *r, pb_strand *strand, const pb_instruction *in
     bool ends = in->operation == PB_OP_END || in->operation == PB_OP_DISCARD;
     pb_batch_require(&r->s->w.batch, !r->trail->calls && (ends || in->place));
     if (ends || pauses(r->s, strand, r->trail)) {
-        pb_strand_pause(r->s, strand,
+        pb_strand_pause(r->s, strand, r->trail,
                         in->operation == PB_OP_DISCARD ? PB_PLACE_DISCARDED : in->place);
         return false;
     }
@@ -470,11 +472,12 @@ static bool step(scheduler *r, pb_strand *strand)
     pb_batch_require(&s->w.batch, ++s->instructions < s->last_instruction);
     if (family == PB_FAMILY_HALT)
         return pass_place(r, strand, in);
-    pb_outcome_group *group = r->trail->group;
-    if (group && !r->trail->calls && pb_compares(in, group->drawn))
-        strand->mask = pb_narrow_group(
-            group, &s->w, in, pb_strand_read(s, strand, in->x == group->drawn ? in->y : in->x),
-            strand->mask);
+    if (r->trail->groups.count && !r->trail->calls && pb_is_comparison(in)) {
+        pb_operands o = read_operands(s, strand);
+        strand->mask = pb_narrow_groups(&r->trail->groups, &s->w, &o);
+        if (!strand->mask.count)
+            return false;
+    }
     if (in->operation == PB_OP_RETURN) {
         return_from(r, strand, in->x);
         return false;
@@ -583,7 +586,7 @@ bool pb_batch_stepper_init(pb_batch_stepper *s, const pb_machine *prelude, pb_co
     for (size_t reg = 1; reg < program->registers.count; reg++)
         if (s->slots[reg] || program->registers.items[reg].varies)
             s->slots[reg] = (uint32_t)s->slot_count++;
-    s->is_only_compared = prelude->grouped ? pb_find_compared_draws(program, ctx) : NULL;
+    s->carriers = prelude->grouped ? pb_find_carriers(program, ctx) : NULL;
     return !pb_failed(ctx) && pb_batch_init(&s->w.batch, ctx);
 }
 
@@ -594,7 +597,7 @@ void pb_batch_stepper_clear(pb_batch_stepper *s)
         pb_outcomes_clear(&s->outcomes[i], &s->w.machine);
     if (s->fixed)
         pb_free(s->fixed - program_of(s)->constants.count, ctx);
-    PB_FREE_EACH(ctx, s->slots, s->is_only_compared, s->moves.items, s->w.kept.items);
+    PB_FREE_EACH(ctx, s->slots, s->carriers, s->moves.items, s->w.kept.items);
     pb_shapes_clear(&s->shapes, ctx);
     pb_batch_clear(&s->w.batch, ctx);
     pb_machine_clear(&s->w.machine);

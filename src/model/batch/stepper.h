@@ -5,6 +5,7 @@
 #ifndef PB_MODEL_BATCH_STEPPER_H
 #define PB_MODEL_BATCH_STEPPER_H
 
+#include "model/batch/groups.h"
 #include "model/batch/shapes.h"
 #include "model/run/outcomes.h"
 
@@ -27,8 +28,8 @@ typedef struct {
     const pb_column *cells;
 } pb_batch_move;
 
-/* Draws that the moves of one batch may run through, and the branches that those can open. */
-enum { PB_DEEPEST_DRAW = 6, PB_DEEPEST_BRANCH = 2 * PB_DEEPEST_DRAW };
+/* Those that the draws of one batch can open. */
+enum { PB_DEEPEST_BRANCH = 2 * PB_DEEPEST_DRAW };
 
 typedef struct {
     pb_workspace w;
@@ -40,7 +41,7 @@ typedef struct {
     uint32_t *slots; /* by register: its position in a frame, or 0 if it never changes */
     size_t slot_count;
     const pb_datum **fixed; /* by register, once the batch has read it */
-    bool *is_only_compared; /* by instruction; NULL where no outcomes may be grouped */
+    pb_carriers *carriers;  /* by instruction; NULL where no outcomes may be grouped */
     pb_outcomes outcomes[PB_DEEPEST_DRAW];
 
     uint32_t origin; /* the place of the batch at hand */

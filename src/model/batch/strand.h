@@ -3,7 +3,6 @@
 #ifndef PB_MODEL_BATCH_STRAND_H
 #define PB_MODEL_BATCH_STRAND_H
 
-#include "model/batch/groups.h"
 #include "model/batch/operations.h"
 #include "model/batch/stepper.h"
 
@@ -21,7 +20,7 @@ typedef struct {
     unsigned draws, calls;
     uint32_t drawn[PB_DEEPEST_DRAW]; /* their instructions */
     size_t leaves;                   /* the product of their numbers of outcomes */
-    pb_outcome_group *group;         /* of the last draw, if its outcomes are grouped */
+    pb_open_groups groups;
 } pb_trail;
 
 const pb_datum *pb_strand_read(pb_batch_stepper *s, const pb_strand *strand, pb_register reg);
@@ -33,13 +32,14 @@ pb_strand pb_strand_part(pb_batch_stepper *s, const pb_strand *strand, pb_mask m
 void pb_strand_run(pb_batch_stepper *s, pb_strand strand, const pb_trail *trail);
 
 /* Ends it with edges to the states that its lanes have at the place. */
-void pb_strand_pause(pb_batch_stepper *s, const pb_strand *strand, uint32_t place);
+void pb_strand_pause(pb_batch_stepper *s, const pb_strand *strand, const pb_trail *trail,
+                     uint32_t place);
 
 void pb_add_move(pb_batch_stepper *s, pb_batch_move move);
 
 static inline bool pb_may_group(const pb_batch_stepper *s, const pb_strand *strand)
 {
-    return s->is_only_compared && s->is_only_compared[strand->at];
+    return s->carriers && s->carriers[strand->at].count;
 }
 
 /* draws.c. Each follows every outcome of the strand's draw or decision. The first is false, and
