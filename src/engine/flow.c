@@ -52,10 +52,21 @@ void pb_flow_clear(pb_flow *f)
     pb_scalars_clear(&f->visits, 1, a->methods);
     pb_scalars_clear(&f->part, 1, a->methods);
     pb_scalars_clear(&f->gained, 1, a->methods);
+    pb_release_memory(f->claimed, f->ctx);
     PB_FREE_EACH(f->ctx, f->has_chances, f->rows, f->has_mass);
 }
 
-bool pb_flow_add(pb_flow *f, size_t place, const void *mass)
+static bool claim(pb_flow *f, double bytes)
+{
+    if (bytes < 0)
+        pb_release_memory(-bytes, f->ctx);
+    if (bytes > 0 && !pb_claim_memory(bytes, "carrying the probabilities forward", f->ctx))
+        return false;
+    f->claimed += bytes;
+    return true;
+}
+
+static bool add_mass(pb_flow *f, size_t place, const void *mass)
 {
     pb_arithmetic *a = f->arithmetic;
     void *sum = pb_matrix_item(f->masses, place, a);
@@ -63,6 +74,29 @@ bool pb_flow_add(pb_flow *f, size_t place, const void *mass)
         return a->methods->operate(sum, PB_ADD, sum, mass, a, f->ctx);
     pb_scalar_copy(sum, mass, a->methods);
     return f->has_mass[place] = true;
+}
+
+bool pb_flow_add(pb_flow *f, size_t place, const void *mass)
+{
+    pb_arithmetic *a = f->arithmetic;
+    if (!a->methods->heap_bytes)
+        return add_mass(f, place, mass);
+    const void *sum = pb_matrix_item(f->masses, place, a);
+    double before = a->methods->heap_bytes(sum);
+    return add_mass(f, place, mass) && claim(f, a->methods->heap_bytes(sum) - before);
+}
+
+static bool drop_mass(pb_flow *f, size_t place)
+{
+    pb_arithmetic *a = f->arithmetic;
+    f->has_mass[place] = false;
+    if (!a->methods->heap_bytes)
+        return true;
+    void *mass = pb_matrix_item(f->masses, place, a);
+    double before = a->methods->heap_bytes(mass);
+    pb_scalars_clear(mass, 1, a->methods);
+    pb_scalars_init(mass, 1, a->methods);
+    return claim(f, a->methods->heap_bytes(mass) - before);
 }
 
 static bool operate(pb_flow *f, void *x, pb_operator operation, const void *left, const void *right)
@@ -97,7 +131,9 @@ static const char *chances_of(pb_flow *f, pb_state state, pb_edges edges)
     const pb_law *law = pb_law_of(f->laws, state);
     if (law) {
         pb_matrix *row = &f->rows[f->laws->law_of[state] - 1];
-        return row->items || pb_find_weights(row, law, a, f->ctx) ? row->items : NULL;
+        bool ok = row->items || (pb_find_weights(row, law, a, f->ctx) &&
+                                 claim(f, pb_scalars_heap_bytes(row->items, row->columns, a)));
+        return ok ? row->items : NULL;
     }
     bool *is_known = &f->has_chances[f->chain->row_of.items[state]], ok = true;
     for (size_t i = 0; ok && !*is_known && i < edges.count; i++) {
@@ -211,9 +247,8 @@ static bool empty_state(pb_flow *f, size_t layer, pb_state state, bool is_in_cyc
              ((is_in_cycle && is_inside(f, state, edges.targets[i])) ||
               pb_flow_add(f, layer + edges.targets[i], &f->part)) &&
              add_update(f, layer, edges, i, &f->part);
-    f->has_mass[layer + state] = false;
     f->steps += EDGE_STEPS * edges.count;
-    return ok;
+    return ok && drop_mass(f, layer + state);
 }
 
 static bool empty(pb_flow *f, size_t layer, uint32_t component)

@@ -38,6 +38,7 @@ typedef struct {
     bool *has_mass;   /* or else it is 0 */
     pb_scalar_room visits, part, gained;
     uint64_t steps;
+    double claimed; /* for the digits of masses and rows */
     pb_context *ctx;
 } pb_flow;
 

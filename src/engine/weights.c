@@ -25,6 +25,14 @@ static bool set_ratio(void *x, const fmpz_t above, const fmpz_t below, pb_arithm
     return ok;
 }
 
+/* The weights of a row have about the same length, so any one shows what all will need. */
+static bool expect_row(pb_matrix row, const void *x, const pb_arithmetic *a, pb_context *ctx)
+{
+    return !a->methods->heap_bytes ||
+           pb_expect_memory((double)row.columns * a->methods->heap_bytes(x),
+                            "weighing the outcomes of a draw", ctx);
+}
+
 static bool find_binomial(pb_matrix row, const pb_summand *trial, const fmpz_t total,
                           pb_arithmetic *a, pb_context *ctx)
 {
@@ -38,7 +46,8 @@ static bool find_binomial(pb_matrix row, const pb_summand *trial, const fmpz_t t
         void *x = pb_matrix_item(row, (size_t)k, a);
         ok = a->methods->operate(x, PB_MULTIPLY, pb_matrix_item(row, (size_t)k - 1, a), &odds, a,
                                  ctx) &&
-             scale(x, PB_MULTIPLY, n - k + 1, a, ctx) && scale(x, PB_DIVIDE, k, a, ctx);
+             scale(x, PB_MULTIPLY, n - k + 1, a, ctx) && scale(x, PB_DIVIDE, k, a, ctx) &&
+             expect_row(row, x, a, ctx);
     }
     pb_scalars_clear(&odds, 1, a->methods);
     return ok;
@@ -75,7 +84,7 @@ static bool find_hypergeometric(pb_matrix *row, const pb_law *law, pb_arithmetic
         pb_scalar_copy(x, pb_matrix_item(*row, (size_t)(k - least) - 1, a), a->methods);
         ok = scale(x, PB_MULTIPLY, good - k + 1, a, ctx) && scale(x, PB_DIVIDE, k, a, ctx) &&
              scale(x, PB_MULTIPLY, draws - k + 1, a, ctx) &&
-             scale(x, PB_DIVIDE, bad - draws + k, a, ctx);
+             scale(x, PB_DIVIDE, bad - draws + k, a, ctx) && expect_row(*row, x, a, ctx);
     }
     return ok;
 }

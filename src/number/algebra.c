@@ -58,7 +58,7 @@ static bool set_identity(pb_matrix x, pb_arithmetic *a, pb_context *ctx)
     return ok;
 }
 
-static double heap_bytes(const void *items, size_t count, const pb_arithmetic *a)
+double pb_scalars_heap_bytes(const void *items, size_t count, const pb_arithmetic *a)
 {
     double bytes = 0;
     for (size_t i = 0; a->methods->heap_bytes && i < count; i++)
@@ -115,12 +115,12 @@ static bool add_multiples(workspace *w, void *sums, const void *factor, const vo
         methods_of(w->a)->add_multiples(sums, factor, others, count);
         return true;
     }
-    double before = heap_bytes(sums, count, w->a);
+    double before = pb_scalars_heap_bytes(sums, count, w->a);
     for (size_t size = w->a->methods->size, at = 0; at < count * size; at += size)
         if (!operate(w, &w->product, PB_MULTIPLY, factor, (const char *)others + at) ||
             !operate(w, (char *)sums + at, PB_ADD, (char *)sums + at, &w->product))
             return false;
-    double growth = heap_bytes(sums, count, w->a) - before;
+    double growth = pb_scalars_heap_bytes(sums, count, w->a) - before;
     if (growth > 0 && !pb_claim_memory(growth, TASK, w->ctx))
         return false;
     w->claimed += PB_MAX(growth, 0);
@@ -311,7 +311,7 @@ static bool foresee_growth(double *bytes, pb_matrix x, slong done, slong left, p
     double before = *bytes, count = (double)pb_matrix_count(x);
     if (!a->methods->exact || a->methods->enclose)
         return true;
-    *bytes = heap_bytes(x.items, pb_matrix_count(x), a);
+    *bytes = pb_scalars_heap_bytes(x.items, pb_matrix_count(x), a);
     if (before < LONG_BYTES * count || *bytes < 1.75 * before || done < log2((double)x.rows) + 3)
         return true;
     double last = ldexp(*bytes - before, (int)PB_MIN(left, MOST_SQUARINGS));

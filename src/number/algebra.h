@@ -26,6 +26,9 @@ static inline void *pb_matrix_item(pb_matrix x, size_t position, const pb_arithm
     return (char *)x.items + position * a->methods->size;
 }
 
+/* What the scalars own beside themselves. */
+double pb_scalars_heap_bytes(const void *items, size_t count, const pb_arithmetic *a);
+
 /* In all of these, no matrix is empty. */
 bool pb_matrix_set_zero(pb_matrix x, pb_arithmetic *a, pb_context *ctx);
 

@@ -185,3 +185,41 @@ $ echo 'var shown[1..50] = 0; repeat 2000 { for i in 1..50 { if chance(1/1000) {
 $ echo 'output decimal 6 { print expect(sum(shown)) }' >> m.prob
 $ probity solve m.prob
 43.240004
+
+# A quantile needs no exact weights, in any form. The value is from the sums in integers.
+$ echo 'var x = binomial(100000, 0.3); output { print quantile(x, 0.95) }' > m.prob
+$ probity solve m.prob --max-memory 300M; probity solve m.prob --max-memory 300M --as decimal:3
+30238
+30238
+
+# A tie needs them, and their digits count against the limit.
+$ echo 'var x = binomial(100001, 0.5); output { print quantile(x, 0.5) }' > m.prob
+$ probity solve m.prob --max-memory 100M 2>&1 | head -1
+probity: ...weighing the outcomes of a draw needs about ... of memory, past the limit of 100 MB...
+
+# No slice is smaller than this chain, which is swept. The values here and below are from plain tables.
+$ cat > m.prob << END
+> var alive[1..14] = true
+> repeat 13 {
+>     var a = pick(i for i in 1..14 if alive[i]), b = pick(i for i in 1..14 if alive[i] and i != a)
+>     if chance(((a * 7 + b * 3) % 9 + 1) / 10) { alive[a] = false } else { alive[b] = false }
+> }
+> output decimal 8 { print prob(alive[1]), prob(alive[14]) }
+> END
+$ probity solve m.prob --max-work 1e8; probity explain m.prob | grep -o '^route *general'
+0.07126634 0.04598227
+route ... general
+
+# A sweep groups outcomes too, also of draws that are compared only later.
+$ cat > m.prob << END
+> var rows = 0, columns = 0, turns = 0
+> while rows < 1000 or columns < 1000 {
+>     var i = uniform(1, 1000), j = uniform(1, 1000)
+>     if i > rows { rows += 1 }
+>     if j > columns { columns += 1 }
+>     turns += 1
+> }
+> output decimal 6 { print expect(turns) }
+> END
+$ probity solve m.prob --max-states 200000
+8176.569723

@@ -126,9 +126,9 @@ static bool add_up(pb_machine *m, const pb_instruction *in)
         bool holds = false;
         if (in->detail == PB_BAG_COUNT && !pb_truth(&holds, &m->calc, item))
             return false;
-        if (!pb_calculate_exactly(&part, &m->calc, PB_OP_MULTIPLY, counts->items[row],
-                                  in->detail == PB_BAG_COUNT ? pb_small(holds) : item) ||
-            !pb_calculate_exactly(&sum, &m->calc, PB_OP_ADD, total, part))
+        if (!pb_calculate(&part, &m->calc, PB_OP_MULTIPLY, counts->items[row],
+                          in->detail == PB_BAG_COUNT ? pb_small(holds) : item, PB_DEMAND_EXACT) ||
+            !pb_calculate(&sum, &m->calc, PB_OP_ADD, total, part, PB_DEMAND_EXACT))
             return false;
         pb_release(&m->calc.heap, part);
         pb_assign(&m->calc.heap, &total, sum);

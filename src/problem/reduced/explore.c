@@ -38,6 +38,15 @@ static bool has_region(const pb_site_slice *s)
     return false;
 }
 
+/* A few weights are quickly made exactly. So are all for fractions, but a support may need none. */
+static uint32_t fewest_deferred(const exploring *e)
+{
+    enum { FEW_WEIGHTS = 128, TOO_MANY_WEIGHTS = 1 << 14 };
+    return !e->reduced->options.wants_fractions ? FEW_WEIGHTS
+           : e->plan->purpose == PB_FOR_SUPPORT ? TOO_MANY_WEIGHTS
+                                                : 0;
+}
+
 static bool build(exploring *e, bool defers)
 {
     pb_variant *v = &e->variant;
@@ -46,12 +55,14 @@ static bool build(exploring *e, bool defers)
     if (!pb_variant_init(v, net->program, &net->calc->heap) ||
         !pb_emit_process(v, s, e->plan->schedule.order, e->plan->accumulators))
         return false;
-    v->program.defers_weights = defers && !e->reduced->options.wants_fractions;
+    v->program.fewest_deferred = defers ? fewest_deferred(e) : 0;
+    bool defers_turns = defers && e->plan->purpose == PB_FOR_MEANS;
     /* The rewrites search all the code for each loop. */
     enum { LONGEST_REWRITTEN = 4096 };
     return (!has_region(s) || pb_variant_here(v) > LONGEST_REWRITTEN ||
             (pb_prune(v) && pb_summarise_loops(v, net->prelude) && pb_cap_counts(v) &&
-             pb_count_cells(v) && pb_merge_countdowns(v) && (!defers || pb_defer_turns(v)))) &&
+             pb_count_cells(v) && pb_merge_countdowns(v) &&
+             (!defers_turns || pb_defer_turns(v)))) &&
            pb_variant_finish(v, true) && pb_variant_start(&e->machine, v, net->prelude);
 }
 
@@ -71,7 +82,7 @@ static bool is_rewritten(const pb_variant *v)
 
 static bool may_have_laws(const pb_variant *v)
 {
-    for (size_t at = 0; v->program.defers_weights && at < v->program.end; at++)
+    for (size_t at = 0; v->program.fewest_deferred && at < v->program.end; at++)
         if (pb_has_trait(v->program.code.items[at].operation, PB_HAS_LAW))
             return true;
     return v->most_turns > 0;
@@ -278,7 +289,7 @@ bool pb_explore_slice(pb_subchain *chain, pb_reduced *r, const pb_slice_plan *pl
 {
     pb_network *net = &r->unroller.net;
     bool ok = false;
-    for (int defers = plan->purpose == PB_FOR_MEANS && !net->has_decisions;
+    for (int defers = plan->purpose <= PB_FOR_SUPPORT && !net->has_decisions;
          !ok && defers >= 0 && !pb_failed(net->ctx); defers--) {
         exploring e = {chain, r, plan, .machine.calc.heap.ctx = net->ctx, .ctx = net->ctx};
         ok = explore(&e, defers);

@@ -365,7 +365,7 @@ bool pb_reduce_support(pb_keys *values, pb_reduced *r, pb_machine *output,
 {
     asking a;
     supporting s = {values, .is_paired = code->given};
-    pb_valuation v = {.plan.purpose = PB_FOR_ANY};
+    pb_valuation v = {.plan.purpose = PB_FOR_SUPPORT};
     bool ok = begin(&a, r, output, code) && rewrite(&a);
     v.site = a.value;
     if (ok && s.is_paired) {

@@ -26,7 +26,8 @@ typedef struct pb_subchain {
 
 typedef enum {
     PB_FOR_MEANS,   /* it may have laws */
-    PB_FOR_ANY,     /* its states can all occur, and it is the engine's */
+    PB_FOR_SUPPORT, /* only those of draws, so its states can all occur */
+    PB_FOR_ANY,     /* it has none, and is the engine's */
     PB_FOR_CHANCES, /* the same, and its endings get their exact probabilities */
 } pb_purpose;
 

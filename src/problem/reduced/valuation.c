@@ -158,7 +158,7 @@ static bool open_chain(pb_valuation *v, pb_reduced *r)
     v->chain = pb_open_subchain(r, &v->plan);
     if (v->chain && v->is_alone) {
         pb_valuation for_means = *v;
-        for_means.plan.purpose = v->plan.purpose == PB_FOR_ANY ? PB_FOR_MEANS : v->plan.purpose;
+        for_means.plan.purpose = v->plan.purpose <= PB_FOR_ANY ? PB_FOR_MEANS : v->plan.purpose;
         *known_chain(v, r) = v->chain->number + 1;
         *known_chain(&for_means, r) = v->chain->number + 1;
     }
