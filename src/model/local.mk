@@ -20,6 +20,7 @@ core_sources += src/model/analysis/webs.c
 core_sources += src/model/analysis/webs.h
 core_sources += src/model/analysis/words.c
 core_sources += src/model/batch/arrays.c
+core_sources += src/model/batch/bags.c
 core_sources += src/model/batch/column.c
 core_sources += src/model/batch/column.h
 core_sources += src/model/batch/datum.c

@@ -179,6 +179,8 @@ static bool open_reduced(pb_route *route, pb_reduced_options options, pb_context
 {
     options.wants_fractions = wanted_form(route) == PB_FORM_FRACTION;
     options.is_forced = route->options.reduces == PB_REDUCE_ALWAYS;
+    options.form = route->options.sweeps == PB_SWEEP_NEVER ? NULL : route->options.form;
+    options.must_sweep = route->options.sweeps == PB_SWEEP_ALWAYS;
     route->reduced = pb_reduced_new(route->run, options, ctx);
     if (!route->reduced)
         return false;
@@ -312,7 +314,8 @@ static bool may_group(const pb_route *route)
 
 static bool may_reduce(const pb_route *route)
 {
-    return may_group(route) && route->options.sweeps != PB_SWEEP_ALWAYS;
+    return may_group(route) &&
+           (route->options.sweeps != PB_SWEEP_ALWAYS || route->options.reduces == PB_REDUCE_ALWAYS);
 }
 
 static bool is_forced(const pb_route *route)

@@ -24,7 +24,8 @@ typedef enum {
 typedef enum {
     PB_SWEEP_IF_LARGE,
     PB_SWEEP_NEVER,
-    PB_SWEEP_ALWAYS, /* wherever it can, however narrow the layers; no reduction but groups */
+    PB_SWEEP_ALWAYS, /* wherever it can, however small; of reductions only groups, unless they are
+                        forced */
 } pb_sweep_mode;
 
 typedef struct {

@@ -24,6 +24,8 @@ static void note_registers(pb_ranking *r, const pb_instruction *in)
         r->direction[in->out] = in->operation == PB_OP_COUNT_UP ? 1 : -1;
     if (works_on_bits(in->operation))
         r->holds_bits[in->out] = r->holds_bits[PB_MAX(in->x, 0)] = true;
+    for (size_t i = 0; in->operation == PB_OP_BAG && i < pb_list_count(r->program, in->list); i++)
+        r->counts[pb_list_items(r->program, in->list)[i]] = *pb_list_items(r->program, in->list);
 }
 
 /* Stages are numbered backwards at first. Discarded runs have one of their own, at the end. */
@@ -52,8 +54,9 @@ bool pb_ranking_init(pb_ranking *r, const pb_program *program, const pb_shapes *
                       .shapes = shapes,
                       .stage_of = PB_NEW(uint32_t, program->places.count, ctx),
                       .direction = PB_NEW(int8_t, program->registers.count, ctx),
-                      .holds_bits = PB_NEW(bool, program->registers.count, ctx)};
-    if (!r->stage_of || !r->direction || !r->holds_bits)
+                      .holds_bits = PB_NEW(bool, program->registers.count, ctx),
+                      .counts = PB_NEW(pb_register, program->registers.count, ctx)};
+    if (!r->stage_of || !r->direction || !r->holds_bits || !r->counts)
         return false;
     for (size_t at = 0; at <= program->end; at++)
         note_registers(r, &program->code.items[at]);
@@ -66,7 +69,7 @@ void pb_ranking_clear(pb_ranking *r, pb_context *ctx)
 {
     for (size_t i = 0; r->stages && i < r->stage_count; i++)
         PB_FREE_EACH(ctx, r->stages[i].features.items, r->stages[i].lessons.items);
-    PB_FREE_EACH(ctx, r->stages, r->stage_of, r->direction, r->holds_bits);
+    PB_FREE_EACH(ctx, r->stages, r->stage_of, r->direction, r->holds_bits, r->counts);
 }
 
 static const pb_register *live_in(size_t *count, const pb_ranking *r, const pb_state_shape *shape)
@@ -96,6 +99,20 @@ static pb_column calculate(pb_batch *batch, pb_operation operation, pb_column x,
     return x;
 }
 
+static pb_column total_of(const pb_ranking *r, pb_batch *batch, pb_register reg,
+                          const pb_states *states, pb_mask mask)
+{
+    pb_column total = pb_constant_column(0);
+    pb_feature item = {.reg = reg}, count = {.reg = r->counts[reg]};
+    for (size_t x, y;
+         find_cell(&x, r, states->shape, &item) && find_cell(&y, r, states->shape, &count);
+         item.number = ++count.number)
+        total = calculate(
+            batch, PB_OP_ADD, total,
+            calculate(batch, PB_OP_MULTIPLY, states->cells[x], states->cells[y], mask), mask);
+    return total;
+}
+
 /* Where the shape lacks it, it is 0. */
 static pb_column value_of(const pb_ranking *r, pb_batch *batch, const pb_feature *feature,
                           const pb_states *states, pb_mask mask)
@@ -103,6 +120,8 @@ static pb_column value_of(const pb_ranking *r, pb_batch *batch, const pb_feature
     size_t cell;
     if (!states || feature->kind == PB_FEATURE_SHAPE)
         return pb_constant_column(states && states->shape == feature->number);
+    if (feature->kind == PB_FEATURE_TOTAL)
+        return total_of(r, batch, feature->reg, states, mask);
     if (!find_cell(&cell, r, states->shape, feature))
         return pb_constant_column(0);
     pb_column value = states->cells[cell], zero = pb_constant_column(0);
@@ -123,7 +142,7 @@ static bool is_unchanged(const pb_ranking *r, const pb_feature *feature, pb_stat
                          const pb_states *from)
 {
     size_t now;
-    if (!from || !find_cell(&now, r, to.shape, feature))
+    if (!from || feature->kind == PB_FEATURE_TOTAL || !find_cell(&now, r, to.shape, feature))
         return false;
     size_t before = now;
     return (from->shape == to.shape || find_cell(&before, r, from->shape, feature)) &&
@@ -154,7 +173,8 @@ bool pb_rank_as_sum(int32_t *weights, const pb_ranking *r, uint32_t shape)
     memset(weights, 0, (count + 1) * sizeof *weights);
     for (size_t i = 0; i < stage->features.count; i++) {
         const pb_feature *feature = &stage->features.items[i];
-        if (feature->kind == PB_FEATURE_BITS && feature->weight)
+        if ((feature->kind == PB_FEATURE_BITS || feature->kind == PB_FEATURE_TOTAL) &&
+            feature->weight)
             return false;
         if (feature->kind == PB_FEATURE_SHAPE && feature->number == shape)
             weights[count] = feature->weight;
@@ -196,7 +216,11 @@ static void add_features(pb_ranking *r, pb_batch *batch, uint32_t number, pb_con
     const pb_register *live = live_in(&count, r, shape);
     add_feature(stage, batch, (pb_feature){.kind = PB_FEATURE_SHAPE, .number = number}, ctx);
     for (size_t i = 0; i < count; i++) {
-        uint32_t cells = shape->first_cell[i + 1] - shape->first_cell[i];
+        /* A row of a bag has no fixed place. */
+        pb_register counts = r->counts[live[i]];
+        uint32_t cells = counts ? 0 : shape->first_cell[i + 1] - shape->first_cell[i];
+        if (counts && counts != live[i])
+            add_feature(stage, batch, (pb_feature){PB_FEATURE_TOTAL, live[i], 0, 0}, ctx);
         for (uint32_t cell = 0; cell < cells; cell++)
             add_feature(stage, batch, (pb_feature){PB_FEATURE_CELL, live[i], cell, 0}, ctx);
         if (cells == 1 && r->holds_bits[live[i]])

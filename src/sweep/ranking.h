@@ -1,14 +1,19 @@
 /* An order of the states in which every edge leads forwards, learnt from the edges that do not.
  *
  * A state's *stage* is its outermost loop, and stages follow each other as the code does. Within
- * one, its *rank* is a weighted sum of its *features*: its cells, their counts of one bits, and
- * whether it has some shape. */
+ * one, its *rank* is a weighted sum of its *features*: its cells, their counts of one bits, the
+ * total of each array in a bag, and whether it has some shape. */
 #ifndef PB_SWEEP_RANKING_H
 #define PB_SWEEP_RANKING_H
 
 #include "model/batch/shapes.h"
 
-typedef enum { PB_FEATURE_CELL, PB_FEATURE_BITS, PB_FEATURE_SHAPE } pb_feature_kind;
+typedef enum {
+    PB_FEATURE_CELL,
+    PB_FEATURE_BITS,
+    PB_FEATURE_TOTAL,
+    PB_FEATURE_SHAPE
+} pb_feature_kind;
 
 typedef struct {
     pb_feature_kind kind;
@@ -31,8 +36,9 @@ typedef struct {
     uint32_t *stage_of; /* by place */
     pb_stage *stages;
     size_t stage_count;
-    int8_t *direction; /* by register: 1 or -1 if it counts a loop's turns that way */
-    bool *holds_bits;  /* by register */
+    int8_t *direction;   /* by register: 1 or -1 if it counts a loop's turns that way */
+    bool *holds_bits;    /* by register */
+    pb_register *counts; /* by column of a bag: the first column */
 } pb_ranking;
 
 /* A state in each lane. */
@@ -55,7 +61,7 @@ static inline uint32_t pb_stage_of(const pb_ranking *r, uint32_t shape)
 pb_column pb_rank_states(const pb_ranking *r, pb_batch *batch, pb_states to, const pb_states *from,
                          pb_mask mask);
 
-/* The rank of a shape as a weight for each cell, and then a constant. False if it counts bits. */
+/* The rank of a shape as a weight for each cell, and then a constant. False if it is none such. */
 bool pb_rank_as_sum(int32_t *weights, const pb_ranking *r, uint32_t shape);
 
 /* Whether the shape's stage is ranked by the counters of loops alone, which are bounded. */

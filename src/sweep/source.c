@@ -439,7 +439,7 @@ static bool find_arithmetic(pb_row_arithmetic *a, const pb_run *run,
     pb_form own, form;
     pb_form_init(&own);
     pb_form_init(&form);
-    bool ok = pb_run_form(&own, run, ctx);
+    bool ok = pb_run_form(&own, run->original ? run->original : run, ctx);
     if (ok)
         pb_form_override_apply(&form, &own, override);
     ok = ok && suits_form(a, &form, makes_decisions(run->program));

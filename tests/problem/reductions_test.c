@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "problem/planner.h"
 #include "problem/problem.h"
+#include "problem/reduced/subchain.h"
 #include "support/testing.h"
 
 enum { DEEPEST = 7, PLAIN_WORK = 3000000, REDUCED_WORK = 200000000 };
@@ -64,28 +65,32 @@ typedef struct {
     pb_text printed;
     pb_findings findings;
     pb_failure failure;
+    bool has_swept_slice;
 } outcome;
 
 static bool print_case(void *data, const pb_case *solved, pb_context *ctx)
 {
     outcome *o = data;
     o->findings = solved->route->findings;
+    const pb_reduced *reduced = solved->route->reduced;
+    for (size_t i = 0; reduced && i < reduced->chains.count; i++)
+        o->has_swept_slice |= reduced->chains.items[i]->swept != NULL;
     pb_text_format(&o->printed, "%s\n", solved->note ? solved->note : "");
     return pb_printout_write(&o->printed, solved->printout, &o->form.form, ctx);
 }
 
-static void solve(outcome *o, const pb_problem *problem, pb_reduce_mode mode, const char *form,
+static void solve(outcome *o, const pb_problem *problem, pb_solve_options options, const char *form,
                   pb_context *ctx)
 {
     pb_context side;
     pb_context_init_within(&side, ctx, UINT64_MAX,
-                           mode == PB_REDUCE_NEVER ? PLAIN_WORK : REDUCED_WORK);
+                           options.reduces == PB_REDUCE_NEVER ? PLAIN_WORK : REDUCED_WORK);
     side.limits.threads = 1;
     *o = (outcome){.form.sets_format = true, .printed = pb_text_empty(ctx)};
     pb_form_init(&o->form.form);
     assert_true(pb_form_parse(&o->form.form, form, ctx));
-    if (!pb_problem_solve(problem, (pb_input){"input", "", 0},
-                          (pb_solve_options){mode, .form = &o->form}, print_case, o, &side)) {
+    options.form = &o->form;
+    if (!pb_problem_solve(problem, (pb_input){"input", "", 0}, options, print_case, o, &side)) {
         pb_text_truncate(&o->printed, 0);
         pb_text_format(&o->printed, "failure %d\n", (int)side.failure);
     }
@@ -97,7 +102,7 @@ static void solve(outcome *o, const pb_problem *problem, pb_reduce_mode mode, co
 
 typedef struct {
     size_t used[PB_REDUCTIONS], blocked[PB_REDUCTIONS];
-    size_t compared, failing, differing;
+    size_t compared, failing, differing, swept, swept_bags;
 } tally;
 
 static void compare(tally *t, const char *model, uint64_t seed, pb_context *ctx)
@@ -111,9 +116,15 @@ static void compare(tally *t, const char *model, uint64_t seed, pb_context *ctx)
         return;
     }
     outcome plain, reduced = {.printed = pb_text_empty(ctx)};
-    solve(&plain, problem, PB_REDUCE_NEVER, form, ctx);
+    solve(&plain, problem, (pb_solve_options){.reduces = PB_REDUCE_NEVER}, form, ctx);
     if (!pb_is_limit(plain.failure)) {
-        solve(&reduced, problem, PB_REDUCE_ALWAYS, form, ctx);
+        pb_solve_options options = {.reduces = PB_REDUCE_ALWAYS};
+        if (seed % 2)
+            options.sweeps = PB_SWEEP_ALWAYS;
+        solve(&reduced, problem, options, form, ctx);
+        t->swept += reduced.has_swept_slice;
+        t->swept_bags +=
+            reduced.has_swept_slice && pb_was_used(&reduced.findings, PB_REDUCTION_SYMMETRY);
         t->compared++;
         t->failing += plain.failure != PB_NO_FAILURE;
         if (strcmp(pb_text_string(&plain.printed), pb_text_string(&reduced.printed)) != 0 &&
@@ -148,7 +159,9 @@ static void reductions_change_no_answer(void **state)
     for (int i = 0; i < PB_REDUCTIONS; i++)
         print_message("%s: used %zu times, blocked %zu\n", pb_reduction_name(i), t.used[i],
                       t.blocked[i]);
+    print_message("%zu with a swept slice, %zu of them with a bag\n", t.swept, t.swept_bags);
     assert_int_equal(t.differing, 0);
+    assert_true(only_rule || t.swept_bags >= seed_count / 200);
     assert_true(t.compared > seed_count / 2);
     for (int i = 0; !only_rule && i < PB_REDUCTIONS; i++) {
         assert_true(t.used[i] >= seed_count / 200);

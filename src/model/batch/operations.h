@@ -30,6 +30,11 @@ const pb_datum *pb_gather_numbers(pb_workspace *w, const pb_value *values, pb_ma
 /* arrays.c: the families of arrays, access and folds, and ITEM. */
 const pb_datum *pb_batch_array(pb_workspace *w, const pb_operands *o);
 
+/* bags.c, for operands with no blend and no absent item. The list gets the bag's new columns, and
+ * the mask may lose lanes, also where there is no way. */
+bool pb_batch_bag(const pb_datum **result, pb_workspace *w, pb_operands *o);
+void pb_take_bag_from_machine(pb_workspace *w, pb_operands *o);
+
 /* Whether a CHECK passes. */
 bool pb_batch_check(pb_workspace *w, const pb_operands *o);
 

@@ -378,11 +378,32 @@ static bool try_columns(scheduler *r, pb_strand *strand, const pb_operands *o)
     return true;
 }
 
+static void change_bag(scheduler *r, pb_strand *strand, pb_operands *o)
+{
+    const pb_datum *result = NULL;
+    narrow(r, strand, o, false);
+    if (pb_batch_bag(&result, &r->s->w, o)) {
+        split(r, strand, o->mask, strand->at);
+        strand->at++;
+    } else {
+        step_machine(r, strand, o);
+        pb_take_bag_from_machine(&r->s->w, o);
+    }
+    for (size_t i = 0; i < o->list_count; i++)
+        pb_strand_write(r->s, strand, pb_list_items(program_of(r->s), o->in->list)[i], o->list[i]);
+    if (result)
+        pb_strand_write(r->s, strand, o->in->out, result);
+}
+
 static void execute(scheduler *r, pb_strand *strand)
 {
     pb_operands o = read_operands(r->s, strand);
     if (o.in->operation == PB_OP_INCREMENT) {
         increment(r, strand, &o);
+        return;
+    }
+    if (o.in->operation == PB_OP_BAG) {
+        change_bag(r, strand, &o);
         return;
     }
     if (!are_shared(&o)) {

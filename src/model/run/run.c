@@ -180,7 +180,7 @@ static bool explore(pb_run *run, bool explains, pb_context *ctx)
 
 bool pb_run_explore(pb_run *run, pb_context *ctx)
 {
-    return explore(run, true, ctx);
+    return explore(run, !run->original, ctx);
 }
 
 bool pb_run_try_exploring(pb_run *run, pb_context *ctx)

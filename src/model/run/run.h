@@ -14,7 +14,8 @@ typedef struct pb_run {
     pb_arithmetic arithmetic; /* of the prelude: the null one */
     pb_bytes start;
     pb_exploration exploration;
-    pb_lookout lookout; /* for pb_run_explore */
+    pb_lookout lookout;            /* for pb_run_explore */
+    const struct pb_run *original; /* the model's own, if the program is a variant */
 } pb_run;
 
 /* The run lives until the visitor returns. */

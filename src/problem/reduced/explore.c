@@ -19,13 +19,17 @@ enum {
     MOST_SMALL_CHAINS = 16,
     OPEN_LOOP_WORK = 200000000,
     REWRITTEN_LOOP_WORK = 2000000000,
+    WORK_BEFORE_SWEEP = 8000000, /* and by how much it may fall behind the explorer */
+    MOST_SWEEPS_IN_VAIN = 2,
+    MOST_SWEPT_PLACES = 4096,
 };
 
 typedef struct {
     pb_subchain *chain;
     pb_reduced *reduced;
     const pb_slice_plan *plan;
-    pb_variant variant;
+    pb_variant_run *own;
+    pb_variant *variant; /* that one's */
     pb_machine machine;
     pb_context *ctx;
 } exploring;
@@ -49,7 +53,7 @@ static uint32_t fewest_deferred(const exploring *e)
 
 static bool build(exploring *e, bool defers)
 {
-    pb_variant *v = &e->variant;
+    pb_variant *v = e->variant;
     pb_network *net = &e->reduced->unroller.net;
     const pb_site_slice *s = &e->plan->slice;
     if (!pb_variant_init(v, net->program, &net->calc->heap) ||
@@ -88,20 +92,26 @@ static bool may_have_laws(const pb_variant *v)
     return v->most_turns > 0;
 }
 
+/* After a sweep it has just the start and the endings. */
+static const pb_exploration *exploration_of(const exploring *e)
+{
+    return e->chain->swept ? &e->own->run.exploration : &e->chain->exploration;
+}
+
 /* Leaves the machine at the state's instruction. */
 static bool load(exploring *e, pb_state state)
 {
-    const uint8_t *at = pb_keys_get(&e->chain->exploration.keys, state).bytes;
+    const uint8_t *at = pb_keys_get(&exploration_of(e)->keys, state).bytes;
     uint32_t place;
     if (!pb_load_state(&place, &e->machine, &at))
         return false;
-    e->machine.next = e->variant.program.places.items[place].instruction;
+    e->machine.next = e->variant->program.places.items[place].instruction;
     return true;
 }
 
 static bool is_before_law(const exploring *e, pb_state state)
 {
-    const pb_program *program = &e->variant.program;
+    const pb_program *program = &e->variant->program;
     const uint8_t *at = pb_keys_get(&e->chain->exploration.keys, state).bytes;
     uint64_t place = pb_unpack_word(&at);
     return place >= PB_FIRST_PLACE && !program->places.items[place].after_draw &&
@@ -124,7 +134,7 @@ static bool number_law(uint32_t *number, exploring *e, pb_keys *names, pb_bytes 
     pb_key key = {name->items, name->count};
     if (!ok || !pb_keys_intern(number, names, key, pb_key_hash(key), e->ctx))
         return false;
-    pb_note_finding(&e->variant.findings,
+    pb_note_finding(&e->variant->findings,
                     in->operation == PB_OP_TURN ? PB_REDUCTION_POWER : PB_REDUCTION_WEIGHTS,
                     pb_next_origin(m), NULL);
     return (*number)++ < laws->laws.count || (PB_PUSH(laws->laws, (pb_law){0}, e->ctx) &&
@@ -151,7 +161,7 @@ static bool find_laws(exploring *e)
 static bool list_endings(exploring *e)
 {
     pb_subchain *chain = e->chain;
-    const pb_program *program = &e->variant.program;
+    const pb_program *program = &e->variant->program;
     pb_calculator *calc = e->reduced->unroller.net.calc;
     const pb_register *values = pb_list_items(program, program->code.items[program->end].list);
     chain->value_count = e->plan->slice.value_count;
@@ -163,8 +173,8 @@ static bool list_endings(exploring *e)
         e->machine.registers[reg] = PB_UNSET;
     e->machine.has_loaded = false;
     bool ok = true;
-    for (pb_state state = 0; ok && state < pb_chain_size(&chain->exploration.chain); state++) {
-        if (pb_chain_row(&chain->exploration.chain, state)->kind != PB_STATE_END)
+    for (pb_state state = 0; ok && state < pb_chain_size(&exploration_of(e)->chain); state++) {
+        if (pb_chain_row(&exploration_of(e)->chain, state)->kind != PB_STATE_END)
             continue;
         ok = PB_PUSH(chain->endings, state, e->ctx) && load(e, state);
         for (size_t i = 0; ok && i < chain->value_count; i++) {
@@ -180,14 +190,14 @@ static bool list_endings(exploring *e)
 /* Then the loop gets little work now, and its full share if the passenger's moments fail. */
 static bool yields_to_moments(const exploring *e)
 {
-    double turns = e->variant.most_turns;
+    double turns = e->variant->most_turns;
     return e->reduced->options.has_passenger && turns > 0 && turns <= MOST_PASSENGER_TURNS;
 }
 
 /* What may be endless is soon left to the model's own chain, which has a route for that. */
 static pb_limits narrow_limits(const exploring *e)
 {
-    const pb_variant *v = &e->variant;
+    const pb_variant *v = e->variant;
     double states = v->most_turns * fmin(v->most_turns / 16, LOOP_STATES_PER_TURN);
     states = fmax(fmin(states, MOST_LOOP_STATES), FEWEST_LOOP_STATES);
     if (v->most_turns > 0)
@@ -204,25 +214,71 @@ static pb_limits narrow_limits(const exploring *e)
                             is_rewritten(v) ? REWRITTEN_LOOP_WORK : OPEN_LOOP_WORK);
 }
 
+/* A sweep has no laws, takes each label for itself, and needs a shape for each place. */
+static bool may_sweep(const exploring *e)
+{
+    const pb_program *program = &e->variant->program;
+    bool has_labels = false;
+    for (size_t place = 0; place < program->places.count; place++)
+        has_labels |= program->places.items[place].labels != 0;
+    return e->reduced->options.form && e->plan->purpose != PB_FOR_CHANCES && !has_labels &&
+           !may_have_laws(e->variant) && program->places.count <= MOST_SWEPT_PLACES &&
+           e->reduced->sweeps_in_vain < MOST_SWEEPS_IN_VAIN;
+}
+
+/* True if the explorer is to go on. */
+static bool sweep_in_vain(uint64_t *next, void *data, pb_context *ctx)
+{
+    exploring *e = data;
+    uint64_t work = ctx->work;
+    e->chain->swept = pb_swept_open(&e->own->run, e->reduced->options.form,
+                                    e->reduced->options.must_sweep ? INT64_MAX : WORK_BEFORE_SWEEP,
+                                    (pb_lookout){0}, ctx);
+    pb_recover(ctx, PB_LIMIT_MEMORY);
+    if (e->chain->swept)
+        e->chain->source = pb_swept_source(e->chain->swept);
+    if (e->chain->swept || pb_failed(ctx))
+        return false;
+    *next = UINT64_MAX;
+    ctx->work = work;
+    e->reduced->sweeps_in_vain += !e->reduced->options.must_sweep;
+    return true;
+}
+
+static bool go_through_states(exploring *e)
+{
+    pb_subchain *c = e->chain;
+    pb_run *run = &e->own->run;
+    pb_process process =
+        pb_model_process(&run->prelude, (pb_key){run->start.items, run->start.count});
+    if (may_sweep(e))
+        process.lookout = (pb_lookout){sweep_in_vain, e, WORK_BEFORE_SWEEP};
+    bool sweeps_first = process.lookout.look && e->reduced->options.must_sweep;
+    if ((!sweeps_first || sweep_in_vain(&process.lookout.steps, e, e->ctx)) &&
+        pb_explore(&c->exploration, &process, e->ctx))
+        return c->exploration.faulty == PB_NO_STATE || pb_decline(e->ctx);
+    if (!c->swept)
+        return false;
+    pb_exploration_clear(&c->exploration, e->ctx);
+    c->exploration = (pb_exploration){0};
+    return pb_swept_keep_endings(c->swept, e->ctx);
+}
+
 static bool walk(exploring *e)
 {
-    pb_machine *m = &e->machine;
-    pb_variant *v = &e->variant;
-    pb_bytes start = {0};
+    pb_run *run = &e->own->run;
+    pb_machine *m = &run->prelude;
+    pb_variant *v = e->variant;
     uint64_t work = e->reduced->options.chain_work, before = e->ctx->work;
     if (work && e->reduced->chain_work > MOST_SMALL_CHAINS * work)
         return pb_decline(e->ctx);
     pb_limits limits = narrow_limits(e);
-    m->grouped = PB_NEW(atomic_bool, v->program.code.count, e->ctx);
-    bool ok = m->grouped && pb_pack_state(&start, m, pb_next_instruction(m)->place);
-    pb_process process = pb_model_process(m, (pb_key){start.items, start.count});
-    ok = ok && pb_explore(&e->chain->exploration, &process, e->ctx) &&
-         (e->chain->exploration.faulty == PB_NO_STATE || pb_decline(e->ctx));
+    bool ok = pb_variant_start(m, v, e->reduced->unroller.net.prelude) &&
+              (m->grouped = PB_NEW(atomic_bool, v->program.code.count, e->ctx)) &&
+              pb_pack_state(&run->start, m, pb_next_instruction(m)->place) && go_through_states(e);
     e->ctx->limits = limits;
     e->reduced->chain_work += v->most_turns > 0 ? 0 : e->ctx->work - before;
     pb_note_groups(&v->findings, m);
-    PB_FREE_EACH(e->ctx, start.items, m->grouped);
-    m->grouped = NULL;
     return ok;
 }
 
@@ -231,6 +287,8 @@ static bool make_solver(exploring *e)
 {
     pb_subchain *c = e->chain;
     pb_reduced *r = e->reduced;
+    if (c->swept)
+        return true;
     if (c->laws.laws.count) {
         c->direct = pb_direct_new(&c->exploration.chain, &c->laws, e->ctx);
         c->source = c->direct ? pb_direct_source(c->direct) : c->source;
@@ -248,21 +306,11 @@ static bool make_solver(exploring *e)
            pb_decline(e->ctx);
 }
 
-static void discard_chain(pb_subchain *c, pb_context *ctx)
-{
-    if (c->source.methods)
-        c->source.methods->destroy(c->source.self, ctx);
-    pb_laws_clear(&c->laws, ctx);
-    pb_exploration_clear(&c->exploration, ctx);
-    PB_FREE_EACH(ctx, c->endings.items, c->values.items);
-    *c = (pb_subchain){.number = c->number};
-}
-
 /* False with no failure if it is worth a try without laws. */
 static bool explore(exploring *e, bool defers)
 {
     pb_reduced *r = e->reduced;
-    pb_variant *v = &e->variant;
+    pb_variant *v = e->variant;
     if (!build(e, defers))
         return false;
     bool has_laws = may_have_laws(v);
@@ -285,20 +333,35 @@ static bool explore(exploring *e, bool defers)
     return e->chain->endings.count || r->may_never_end || pb_decline(e->ctx);
 }
 
+static bool try_exploring(pb_subchain *chain, pb_reduced *r, const pb_slice_plan *plan, bool defers)
+{
+    pb_network *net = &r->unroller.net;
+    pb_variant_run *own = PB_NEW(pb_variant_run, 1, net->ctx);
+    if (!own)
+        return false;
+    own->run =
+        (pb_run){&own->variant.program, .prelude.calc.heap.ctx = net->ctx, .original = r->run};
+    exploring e = {chain,          r, plan, own, &own->variant, .machine.calc.heap.ctx = net->ctx,
+                   .ctx = net->ctx};
+    bool ok = explore(&e, defers);
+    pb_add_findings(&net->findings, &own->variant.findings, ok);
+    pb_machine_clear(&e.machine);
+    if (chain->swept)
+        chain->kept = own;
+    else
+        pb_variant_run_free(own, net->ctx);
+    if (!ok)
+        pb_subchain_clear(chain, net->ctx);
+    return ok;
+}
+
 bool pb_explore_slice(pb_subchain *chain, pb_reduced *r, const pb_slice_plan *plan)
 {
     pb_network *net = &r->unroller.net;
     bool ok = false;
     for (int defers = plan->purpose <= PB_FOR_SUPPORT && !net->has_decisions;
-         !ok && defers >= 0 && !pb_failed(net->ctx); defers--) {
-        exploring e = {chain, r, plan, .machine.calc.heap.ctx = net->ctx, .ctx = net->ctx};
-        ok = explore(&e, defers);
-        pb_add_findings(&net->findings, &e.variant.findings, ok);
-        pb_machine_clear(&e.machine);
-        pb_variant_clear(&e.variant);
-        if (!ok)
-            discard_chain(chain, net->ctx);
-    }
+         !ok && defers >= 0 && !pb_failed(net->ctx); defers--)
+        ok = try_exploring(chain, r, plan, defers);
     pb_keys_clear(&chain->exploration.keys, net->ctx);
     chain->exploration.keys = (pb_keys){0};
     return ok;

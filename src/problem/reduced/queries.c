@@ -62,9 +62,7 @@ static bool ask(pb_term *term, asking *a, pb_valuation *v, pb_statistic statisti
         statistic,      .goal = pb_query_goal(a->code),   s.endings.count, s.endings.items,
         s.values.items, has_factors ? a->cells.count : 0, a->cells.items,  a->factors.items};
     pb_subchain *chain = v->chain;
-    ok = ok &&
-         (chain->direct ? pb_direct_ask(chain->direct, &query, a->ctx)
-                        : pb_engine_ask(chain->engine, &query, a->ctx)) &&
+    ok = ok && pb_subchain_ask(chain, &query, a->ctx) &&
          pb_formula_quantity(term, a->formula, r->quantities.count, a->ctx) &&
          PB_PUSH(r->quantities, ((pb_reduced_quantity){chain, chain->query_count++}), a->ctx);
     note_slice(a, &v->plan.slice);

@@ -73,6 +73,7 @@ pb_reduced *pb_reduced_new(const pb_run *run, pb_reduced_options options, pb_con
     if (!r)
         return NULL;
     r->options = options;
+    r->run = run;
     r->cost = -INFINITY;
     if (!start(r, run, ctx))
         decline(r);
@@ -236,8 +237,10 @@ static pb_shape shape(void *self, size_t quantity)
 static void destroy(void *self, pb_context *ctx)
 {
     pb_reduced *r = self;
-    for (size_t i = 0; i < r->chains.count; i++)
-        pb_subchain_free(r->chains.items[i], ctx);
+    for (size_t i = 0; i < r->chains.count; i++) {
+        pb_subchain_clear(r->chains.items[i], ctx);
+        pb_free(r->chains.items[i], ctx);
+    }
     pb_keys_clear(&r->keys, ctx);
     pb_unroller_clear(&r->unroller);
     PB_FREE_EACH(ctx, r->chains.items, r->laws.items, r->quantities.items, r->effects, r);

@@ -13,6 +13,8 @@ typedef struct {
     bool has_passenger;   /* so the turns of a loop are unlikely to share few states */
     uint64_t chain_work;  /* for each chain, or 0 for no limit of its own */
     double most_cost;     /* the logarithm of the estimated steps of all chains, or 0 likewise */
+    const pb_form_override *form; /* or NULL, and then no chain is swept */
+    bool must_sweep;              /* wherever it can, however small the chain */
 } pb_reduced_options;
 
 typedef struct {
@@ -22,12 +24,13 @@ typedef struct {
 
 typedef struct pb_reduced {
     pb_reduced_options options;
+    const pb_run *run;
     pb_unroller unroller;
     double allowance, cost; /* logarithms of estimated steps */
     uint64_t chain_work;    /* that the chains have taken */
     size_t draws;           /* in the process */
     pb_site_id *effects;    /* the network's, as they are between queries */
-    int law_depth;
+    int law_depth, sweeps_in_vain;
 
     pb_keys keys; /* of the chains, by what they compute */
     PB_VECTOR(struct pb_subchain *) chains;

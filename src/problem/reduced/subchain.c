@@ -46,7 +46,18 @@ void pb_slice_plan_clear(pb_slice_plan *plan, pb_context *ctx)
     plan->schedule.order = NULL;
 }
 
-void pb_subchain_free(pb_subchain *chain, pb_context *ctx)
+void pb_variant_run_free(pb_variant_run *kept, pb_context *ctx)
+{
+    if (!kept)
+        return;
+    pb_exploration_clear(&kept->run.exploration, ctx);
+    PB_FREE_EACH(ctx, kept->run.start.items, kept->run.prelude.grouped);
+    pb_machine_clear(&kept->run.prelude);
+    pb_variant_clear(&kept->variant);
+    pb_free(kept, ctx);
+}
+
+void pb_subchain_clear(pb_subchain *chain, pb_context *ctx)
 {
     if (chain->source.methods)
         chain->source.methods->destroy(chain->source.self, ctx);
@@ -54,7 +65,16 @@ void pb_subchain_free(pb_subchain *chain, pb_context *ctx)
         _fmpq_vec_clear(chain->chances, (slong)chain->endings.count);
     pb_laws_clear(&chain->laws, ctx);
     pb_exploration_clear(&chain->exploration, ctx);
-    PB_FREE_EACH(ctx, chain->endings.items, chain->values.items, chain);
+    pb_variant_run_free(chain->kept, ctx);
+    PB_FREE_EACH(ctx, chain->endings.items, chain->values.items);
+    *chain = (pb_subchain){.number = chain->number};
+}
+
+bool pb_subchain_ask(pb_subchain *chain, const pb_query *query, pb_context *ctx)
+{
+    return chain->swept    ? pb_swept_asker(chain->swept).ask(chain->swept, query, ctx)
+           : chain->direct ? pb_direct_ask(chain->direct, query, ctx)
+                           : pb_engine_ask(chain->engine, query, ctx);
 }
 
 /* The code that the plan gives, with its sites numbered in their order. */

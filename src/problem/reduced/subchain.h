@@ -6,13 +6,22 @@
 #include "engine/engine.h"
 #include "model/transform/emit.h"
 #include "problem/reduced/reducer.h"
+#include "sweep/source.h"
+
+/* A variant, and what is needed to go through its states. */
+typedef struct {
+    pb_variant variant;
+    pb_run run;
+} pb_variant_run;
 
 typedef struct pb_subchain {
     uint32_t number;
     pb_exploration exploration;
     pb_laws laws;
-    pb_engine *engine; /* one of these two, unless it could not be made */
+    pb_engine *engine; /* one of these three, unless it could not be made */
     pb_direct *direct;
+    pb_swept *swept;
+    pb_variant_run *kept; /* for further sweeps */
     pb_source source;
     size_t query_count;
 
@@ -46,7 +55,13 @@ void pb_slice_plan_clear(pb_slice_plan *plan, pb_context *ctx);
 
 /* One that is for chances may come back without them, and with no failure. */
 pb_subchain *pb_open_subchain(pb_reduced *r, const pb_slice_plan *plan);
-void pb_subchain_free(pb_subchain *chain, pb_context *ctx);
+
+/* Frees all but its number. */
+void pb_subchain_clear(pb_subchain *chain, pb_context *ctx);
+void pb_variant_run_free(pb_variant_run *kept, pb_context *ctx);
+
+/* As pb_engine_ask. */
+bool pb_subchain_ask(pb_subchain *chain, const pb_query *query, pb_context *ctx);
 
 /* explore.c: fills in a new one. It fails at an error of the model. */
 bool pb_explore_slice(pb_subchain *chain, pb_reduced *r, const pb_slice_plan *plan);
