@@ -71,7 +71,8 @@ pb_layer *pb_find_layer(pb_layers *l, uint32_t shape, int64_t rank, bool adds)
 void pb_finish_layer(pb_layers *l, size_t states, bool keeps)
 {
     pb_layer **layer = &l->list.items[l->first++];
-    l->records.items[(*layer)->shape].states = states;
+    l->records.items[(*layer)->shape].states = l->last_states = states;
+    l->records.items[(*layer)->shape].has_finished = true;
     if (keeps)
         return;
     drop_table(l, &(*layer)->table, &l->pool);
@@ -97,7 +98,7 @@ static bool fits(const pb_key_layout *layout, const pb_layer *layer)
     return layout != NULL;
 }
 
-/* No narrower than the shape's last. */
+/* No narrower than `last`. */
 static const pb_key_layout *new_layout(pb_layers *l, const pb_layer *layer,
                                        const pb_key_layout *last)
 {
@@ -199,6 +200,19 @@ static void rebuild(pb_layers *l, pb_layer *layer, const pb_key_layout *layout,
     l->dense_slots += is_dense ? dense : 0;
 }
 
+/* The shape's last. In code without loops each shape has just one layer, which is likely to
+ * resemble the one that is being swept. */
+static const pb_key_layout *find_precedent(pb_layers *l, const pb_layer *layer, size_t cell_count)
+{
+    pb_shape_record *own = &l->records.items[layer->shape];
+    const pb_layer *origin = l->list.items[l->first];
+    if (own->layout || !origin->layout || origin->layout->cell_count != cell_count ||
+        origin->stage == layer->stage || l->records.items[origin->shape].has_finished)
+        return own->layout;
+    own->states = l->last_states;
+    return origin->layout;
+}
+
 void pb_layer_admit(pb_layers *l, pb_layer *layer, const pb_column *cells, pb_mask mask)
 {
     const pb_key_layout *layout = layer->layout;
@@ -217,7 +231,8 @@ void pb_layer_admit(pb_layers *l, pb_layer *layer, const pb_column *cells, pb_ma
     }
     if (grows && !fits(layout, layer)) {
         const pb_key_layout **latest = &l->records.items[layer->shape].layout;
-        layout = *latest = fits(*latest, layer) ? *latest : new_layout(l, layer, *latest);
+        layout = *latest =
+            fits(*latest, layer) ? *latest : new_layout(l, layer, find_precedent(l, layer, count));
     }
     const pb_table *table = &layer->table;
     if (layout != layer->layout ||

@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     const pb_key_layout *layout;
     size_t states; /* in the last of its layers that was finished */
+    bool has_finished;
 } pb_shape_record;
 
 /* The keys of some states of the batch at hand. Others often differ from them in a few cells. */
@@ -56,7 +57,7 @@ typedef struct {
     PB_VECTOR(pb_layer *) list; /* in the order of the sweep */
     size_t first;               /* those before it have been swept, and perhaps freed */
     size_t held;                /* the states in hashed tables */
-    size_t dense_slots;
+    size_t dense_slots, last_states;
     PB_VECTOR(pb_shape_record) records; /* by shape */
     pb_table_pool pool;
     pb_arena arena;

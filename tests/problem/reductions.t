@@ -223,3 +223,10 @@ $ cat > m.prob << END
 > END
 $ probity solve m.prob --max-states 200000
 8176.569723
+
+# Counts for the plates are swept. The value is from a table over the plates with one, two and three pieces.
+$ echo 'var left[1..100] = 3, rolls = 0' > m.prob
+$ echo 'while sum(left) > 0 { rolls += 1; var i = uniform(1, 100); if left[i] > 0 { left[i] -= 1 } }' >> m.prob
+$ echo 'output decimal 6 { print expect(rolls) }' >> m.prob
+$ probity solve m.prob --max-states 100000
+910.871708
