@@ -459,11 +459,27 @@ static bool sweep_first(pb_swept *s, pb_row_arithmetic first, uint64_t head_star
     return ok && pb_keys_count(&s->sweep->endings) > 1;
 }
 
+/* A sweep takes each label for itself, so those in a state would multiply. */
+static bool rests_on_labels(const pb_run *run)
+{
+    const pb_program *program = run->program;
+    for (size_t at = 0; run->prelude.grouped && at < program->end; at++) {
+        pb_list labels = program->places.items[program->code.items[at].place].labels;
+        for (size_t i = 0; run->prelude.grouped[at] && i < pb_list_count(program, labels); i++) {
+            pb_register held = pb_list_items(program, labels)[i];
+            if (held > 0 && program->registers.items[held].varies)
+                return true;
+        }
+    }
+    return false;
+}
+
 pb_swept *pb_swept_open(pb_run *run, const pb_form_override *override, uint64_t head_start,
                         pb_lookout lookout, pb_context *ctx)
 {
     pb_row_arithmetic first;
-    pb_swept *s = find_arithmetic(&first, run, override, ctx) ? PB_NEW(pb_swept, 1, ctx) : NULL;
+    bool suits = !rests_on_labels(run) && find_arithmetic(&first, run, override, ctx);
+    pb_swept *s = suits ? PB_NEW(pb_swept, 1, ctx) : NULL;
     if (!s)
         return NULL;
     *s = (pb_swept){run, pb_sweep_new(run, ctx), makes_decisions(run->program),

@@ -230,3 +230,12 @@ $ echo 'while sum(left) > 0 { rolls += 1; var i = uniform(1, 100); if left[i] > 
 $ echo 'output decimal 6 { print expect(rolls) }' >> m.prob
 $ probity solve m.prob --max-states 100000
 910.871708
+
+# Labels keep this chain small, where a sweep would have every list. The value is from a table of counts.
+$ cat > m.prob << END
+> var seen = []
+> repeat 60 { var face = uniform(1, 100); if not (face in seen) { seen = concat(seen, [face]) } }
+> output decimal 9 { print prob(len(seen) >= 50) }
+> END
+$ probity solve m.prob --max-states 100000
+0.048926737

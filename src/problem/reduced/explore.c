@@ -214,15 +214,11 @@ static pb_limits narrow_limits(const exploring *e)
                             is_rewritten(v) ? REWRITTEN_LOOP_WORK : OPEN_LOOP_WORK);
 }
 
-/* A sweep has no laws, takes each label for itself, and needs a shape for each place. */
+/* A sweep has no laws, and needs a shape for each place. */
 static bool may_sweep(const exploring *e)
 {
-    const pb_program *program = &e->variant->program;
-    bool has_labels = false;
-    for (size_t place = 0; place < program->places.count; place++)
-        has_labels |= program->places.items[place].labels != 0;
-    return e->reduced->options.form && e->plan->purpose != PB_FOR_CHANCES && !has_labels &&
-           !may_have_laws(e->variant) && program->places.count <= MOST_SWEPT_PLACES &&
+    return e->reduced->options.form && e->plan->purpose != PB_FOR_CHANCES &&
+           !may_have_laws(e->variant) && e->variant->program.places.count <= MOST_SWEPT_PLACES &&
            e->reduced->sweeps_in_vain < MOST_SWEEPS_IN_VAIN;
 }
 
