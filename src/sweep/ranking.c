@@ -92,6 +92,18 @@ static bool find_cell(size_t *cell, const pb_ranking *r, uint32_t number, const 
     return false;
 }
 
+/* In cells. */
+static int32_t length_of(const pb_ranking *r, uint32_t number, pb_register reg)
+{
+    const pb_state_shape *shape = &r->shapes->list.items[number];
+    size_t count;
+    const pb_register *live = live_in(&count, r, shape);
+    for (size_t i = 0; i < count; i++)
+        if (live[i] == reg)
+            return (int32_t)(shape->first_cell[i + 1] - shape->first_cell[i]);
+    return 0;
+}
+
 static pb_column calculate(pb_batch *batch, pb_operation operation, pb_column x, pb_column y,
                            pb_mask mask)
 {
@@ -120,6 +132,8 @@ static pb_column value_of(const pb_ranking *r, pb_batch *batch, const pb_feature
     size_t cell;
     if (!states || feature->kind == PB_FEATURE_SHAPE)
         return pb_constant_column(states && states->shape == feature->number);
+    if (feature->kind == PB_FEATURE_LENGTH)
+        return pb_constant_column(length_of(r, states->shape, feature->reg));
     if (feature->kind == PB_FEATURE_TOTAL)
         return total_of(r, batch, feature->reg, states, mask);
     if (!find_cell(&cell, r, states->shape, feature))
@@ -142,7 +156,7 @@ static bool is_unchanged(const pb_ranking *r, const pb_feature *feature, pb_stat
                          const pb_states *from)
 {
     size_t now;
-    if (!from || feature->kind == PB_FEATURE_TOTAL || !find_cell(&now, r, to.shape, feature))
+    if (!from || feature->kind > PB_FEATURE_BITS || !find_cell(&now, r, to.shape, feature))
         return false;
     size_t before = now;
     return (from->shape == to.shape || find_cell(&before, r, from->shape, feature)) &&
@@ -177,7 +191,9 @@ bool pb_rank_as_sum(int32_t *weights, const pb_ranking *r, uint32_t shape)
             feature->weight)
             return false;
         if (feature->kind == PB_FEATURE_SHAPE && feature->number == shape)
-            weights[count] = feature->weight;
+            weights[count] += feature->weight;
+        if (feature->kind == PB_FEATURE_LENGTH)
+            weights[count] += feature->weight * length_of(r, shape, feature->reg);
         if (feature->kind == PB_FEATURE_CELL && find_cell(&cell, r, shape, feature))
             weights[cell] = feature->weight;
     }
@@ -189,7 +205,8 @@ bool pb_is_ranked_by_counters(const pb_ranking *r, uint32_t shape)
     const pb_stage *stage = &r->stages[pb_stage_of(r, shape)];
     for (size_t i = 0; i < stage->features.count; i++) {
         const pb_feature *feature = &stage->features.items[i];
-        if (feature->weight && feature->kind != PB_FEATURE_SHAPE && !r->direction[feature->reg])
+        bool is_of_shape = feature->kind == PB_FEATURE_SHAPE || feature->kind == PB_FEATURE_LENGTH;
+        if (feature->weight && !is_of_shape && !r->direction[feature->reg])
             return false;
     }
     return true;
@@ -223,6 +240,8 @@ static void add_features(pb_ranking *r, pb_batch *batch, uint32_t number, pb_con
             add_feature(stage, batch, (pb_feature){PB_FEATURE_TOTAL, live[i], 0, 0}, ctx);
         for (uint32_t cell = 0; cell < cells; cell++)
             add_feature(stage, batch, (pb_feature){PB_FEATURE_CELL, live[i], cell, 0}, ctx);
+        if (cells > 1)
+            add_feature(stage, batch, (pb_feature){PB_FEATURE_LENGTH, live[i], 0, 0}, ctx);
         if (cells == 1 && r->holds_bits[live[i]])
             add_feature(stage, batch, (pb_feature){PB_FEATURE_BITS, live[i], 0, 0}, ctx);
     }
@@ -260,10 +279,11 @@ void pb_ranking_note(pb_ranking *r, pb_batch *batch, pb_states to, pb_states fro
 /* Cheap features give few and wide layers. */
 static double cost_of(const pb_ranking *r, const pb_feature *feature)
 {
-    return feature->kind == PB_FEATURE_SHAPE  ? 1e-6
-           : direction_of(r, feature)         ? 1e-5
-           : feature->kind == PB_FEATURE_BITS ? 1e-3
-                                              : 1;
+    return feature->kind == PB_FEATURE_LENGTH  ? 5e-7
+           : feature->kind == PB_FEATURE_SHAPE ? 1e-6
+           : direction_of(r, feature)          ? 1e-5
+           : feature->kind == PB_FEATURE_BITS  ? 1e-3
+                                               : 1;
 }
 
 /* A feature has a column for each sign of its weight, but a counter may use only its own. */

@@ -2,7 +2,7 @@
  *
  * A state's *stage* is its outermost loop, and stages follow each other as the code does. Within
  * one, its *rank* is a weighted sum of its *features*: its cells, their counts of one bits, the
- * total of each array in a bag, and whether it has some shape. */
+ * total of each array in a bag, the lengths of lists, and whether it has some shape. */
 #ifndef PB_SWEEP_RANKING_H
 #define PB_SWEEP_RANKING_H
 
@@ -12,6 +12,7 @@ typedef enum {
     PB_FEATURE_CELL,
     PB_FEATURE_BITS,
     PB_FEATURE_TOTAL,
+    PB_FEATURE_LENGTH,
     PB_FEATURE_SHAPE
 } pb_feature_kind;
 

@@ -339,6 +339,10 @@ static void wide_layers_agree(void **state)
         /* Grouped outcomes, of which some lanes have none. */
         "var a = 0, b = 0, t = 0\nwhile a + b < 40 { t += 1\nif uniform(1, 20) > a { a += 1 }\n"
         "if uniform(1, 20) > b { b += 1 } }\noutput { print expect(t) }",
+        /* A list that shrinks at each decision, with a flip before the next. */
+        "var left = [k for k in 1..7], best = choose(1, 2)\nwhile len(left) > 0 {\n"
+        "var k = choose(left); left = [i for i in left if i != k]\n"
+        "if chance(k / (k + best)) { best = k } }\noutput { print max_prob(best == 3) }",
         /* Masses that are flushed. */
         "var x = 0\nrepeat 70 { x += chance(1/1000000) }\noutput { print prob(x < 2), prob(x > 60) "
         "}",

@@ -158,18 +158,20 @@ static bool pauses(pb_batch_stepper *s, const pb_strand *strand, const pb_trail 
     const pb_instruction *in = instruction_at(s, strand->at), *draw = in;
     if (!trail->draws && pb_is_draw(in->operation))
         return false;
-    if (in->place == s->origin || trail->draws == PB_DEEPEST_DRAW ||
-        !keeps_origin(s, strand, in->place))
-        return true;
     while (!pb_is_draw(draw->operation) && draw->operation != PB_OP_END)
         draw++;
+    size_t had, has;
+    live_registers(&had, s, s->origin);
+    live_registers(&has, s, in->place);
+    /* One more flip at most doubles the edges, and the states before it would hold more. */
+    bool only_flips = trail->draws == 1 && draw->operation == PB_OP_CHANCE && has > had;
+    if (in->place == s->origin || trail->draws == PB_DEEPEST_DRAW ||
+        !(only_flips || keeps_origin(s, strand, in->place)))
+        return true;
     for (size_t i = 0; i < trail->draws; i++)
         if (instruction_at(s, trail->drawn[i]) == draw &&
             (draw->operation != PB_OP_PICK || trail->draws >= MOST_PICKS))
             return true;
-    size_t had, has;
-    live_registers(&had, s, s->origin);
-    live_registers(&has, s, in->place);
     return trail->draws &&
            (pb_is_decision(draw->operation) || (trail->leaves > FEW_LEAVES && has == had));
 }
