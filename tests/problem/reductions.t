@@ -239,3 +239,8 @@ $ cat > m.prob << END
 > END
 $ probity solve m.prob --max-states 100000
 0.048926737
+
+# A median on a tie: half the sums of 2001 dice are at most 7003.
+$ echo 'var y = dice(2001, 6); output decimal 3 { print quantile(y, 1/2), expect(y) }' > m.prob
+$ probity solve m.prob --max-work 2e8
+7003 7003.500

@@ -4,6 +4,9 @@
 enum {
     FEWEST_GROUPED = 4, /* outcomes */
     USUAL_GROUPS = 3,
+    /* What the explorer would spend: it lists a few outcomes, and grouping more costs as much. */
+    MOST_LISTED = 32,
+    OUTCOME_STEPS = 24,
     /* An accumulator's uniform may be cut down to three outcomes. */
     MOST_ACCUMULATED = 16,
 };
@@ -154,8 +157,11 @@ static bool draw_uniform(pb_batch_stepper *s, const pb_strand *strand, const pb_
     if (!open_branching(&b, s, strand, trail, is_grouped ? USUAL_GROUPS : (size_t)count.most,
                         pb_integer_datum(w, count)))
         return true;
-    if (is_grouped)
+    if (is_grouped) {
+        s->lane_instructions +=
+            o->mask.count * (size_t)PB_MIN(count.most, MOST_LISTED) * OUTCOME_STEPS;
         take_groups(&b, first, last);
+    }
     for (int32_t i = 0; !is_grouped && i < count.most; i++) {
         pb_column step = pb_constant_column(i), value;
         pb_batch_require(batch,

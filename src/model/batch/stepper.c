@@ -309,13 +309,17 @@ static bool try_jump(scheduler *r, pb_strand *strand, const pb_operands *o)
     return true;
 }
 
-/* Its items are those that any lane has. */
+/* Its items are those that any lane has, unless those are many more than one lane's. */
 static const pb_datum *list_range(pb_workspace *w, pb_column first, pb_column last, pb_mask mask)
 {
     first = pb_column_tighten(&w->batch, first, mask);
     last = pb_column_tighten(&w->batch, last, mask);
     int64_t count = PB_MAX((int64_t)last.most - first.least + 1, 0);
-    if (count > PB_MOST_BATCH_OUTCOMES)
+    pb_column span;
+    if (count > PB_MOST_BATCH_OUTCOMES ||
+        !pb_column_calculate(&span, &w->batch, PB_OP_SUBTRACT, last, first, mask) ||
+        count >
+            PB_MOST_CELLS + 2 * (int64_t)PB_MAX(pb_column_tighten(&w->batch, span, mask).most, 0))
         return NULL;
     pb_column *presence = PB_TAKE(pb_column, (size_t)count, &w->batch);
     pb_cells list = {1, (size_t)count, PB_TAKE(const pb_datum *, (size_t)count, &w->batch),

@@ -138,7 +138,7 @@ typedef struct pb_program {
     PB_VECTOR(pb_kind) printed_kinds; /* of the operands of a TEXT or PRINT, from its detail on */
     bool prints_only_answers;         /* a solver whose model does; then so are its integers */
     bool is_as_written;               /* see pb_program_build_as_written */
-    uint32_t fewest_deferred; /* outcomes whose weights a variant leaves to the arithmetic, or 0 */
+    bool defers_weights;      /* a variant that leaves those of wide draws to the arithmetic */
     bool prelude_has_scalars; /* or may have, so that it may have to be run again */
 
     /* The process starts at 0 and has its one END last. */

@@ -2,6 +2,9 @@
 
 #include "model/limits.h"
 
+/* Fewer weights are short, and quickly made exactly. */
+enum { FEWEST_DEFERRED = 128 };
+
 static bool is_count(pb_value value)
 {
     return pb_is_small(value) && value >= 0;
@@ -56,10 +59,10 @@ bool pb_is_deferred(int64_t *first, size_t *count, const pb_machine *m)
     *count = 2;
     if (in->operation == PB_OP_TURN)
         return true;
-    if (!m->program->fewest_deferred)
+    if (!m->program->defers_weights)
         return false;
     double outcomes = count_outcomes(first, m, in);
-    if (outcomes < m->program->fewest_deferred || outcomes > PB_MAX_OUTCOMES)
+    if (outcomes < FEWEST_DEFERRED || outcomes > PB_MAX_OUTCOMES)
         return false;
     *count = (size_t)outcomes;
     return true;

@@ -42,15 +42,6 @@ static bool has_region(const pb_site_slice *s)
     return false;
 }
 
-/* A few weights are quickly made exactly. So are all for fractions, but a support may need none. */
-static uint32_t fewest_deferred(const exploring *e)
-{
-    enum { FEW_WEIGHTS = 128, TOO_MANY_WEIGHTS = 1 << 14 };
-    return !e->reduced->options.wants_fractions ? FEW_WEIGHTS
-           : e->plan->purpose == PB_FOR_SUPPORT ? TOO_MANY_WEIGHTS
-                                                : 0;
-}
-
 static bool build(exploring *e, bool defers)
 {
     pb_variant *v = e->variant;
@@ -59,7 +50,8 @@ static bool build(exploring *e, bool defers)
     if (!pb_variant_init(v, net->program, &net->calc->heap) ||
         !pb_emit_process(v, s, e->plan->schedule.order, e->plan->accumulators))
         return false;
-    v->program.fewest_deferred = defers ? fewest_deferred(e) : 0;
+    v->program.defers_weights =
+        defers && (!e->reduced->options.wants_fractions || e->plan->purpose == PB_FOR_SUPPORT);
     bool defers_turns = defers && e->plan->purpose == PB_FOR_MEANS;
     /* The rewrites search all the code for each loop. */
     enum { LONGEST_REWRITTEN = 4096 };
@@ -84,12 +76,17 @@ static bool is_rewritten(const pb_variant *v)
     return is_reshaped(v) || v->caps_long_count;
 }
 
-static bool may_have_laws(const pb_variant *v)
+static bool has_draw_with_law(const pb_variant *v)
 {
-    for (size_t at = 0; v->program.fewest_deferred && at < v->program.end; at++)
+    for (size_t at = 0; at < v->program.end; at++)
         if (pb_has_trait(v->program.code.items[at].operation, PB_HAS_LAW))
             return true;
-    return v->most_turns > 0;
+    return false;
+}
+
+static bool may_have_laws(const pb_variant *v)
+{
+    return v->most_turns > 0 || (v->program.defers_weights && has_draw_with_law(v));
 }
 
 /* After a sweep it has just the start and the endings. */
@@ -310,7 +307,8 @@ static bool explore(exploring *e, bool defers)
     if (!build(e, defers))
         return false;
     bool has_laws = may_have_laws(v);
-    if (r->options.is_whole && !is_rewritten(v) && !has_laws &&
+    bool may_defer = has_laws || (e->plan->purpose == PB_FOR_SUPPORT && has_draw_with_law(v));
+    if (r->options.is_whole && !is_rewritten(v) && !may_defer &&
         !r->chains.items[0]->source.methods &&
         (r->options.needs_rewrite || !pb_was_used(&v->findings, PB_REDUCTION_SLICE)))
         return pb_decline(e->ctx);
@@ -354,7 +352,10 @@ static bool try_exploring(pb_subchain *chain, pb_reduced *r, const pb_slice_plan
 bool pb_explore_slice(pb_subchain *chain, pb_reduced *r, const pb_slice_plan *plan)
 {
     pb_network *net = &r->unroller.net;
-    bool ok = false;
+    /* A quantile often lies on a tie, which exact weights settle much sooner than laws do. */
+    bool ok = plan->purpose == PB_FOR_SUPPORT && try_exploring(chain, r, plan, false);
+    if (plan->purpose == PB_FOR_SUPPORT)
+        pb_recover(net->ctx, PB_LIMIT_MEMORY);
     for (int defers = plan->purpose <= PB_FOR_SUPPORT && !net->has_decisions;
          !ok && defers >= 0 && !pb_failed(net->ctx); defers--)
         ok = try_exploring(chain, r, plan, defers);
