@@ -240,10 +240,21 @@ static void add_features(pb_ranking *r, pb_batch *batch, uint32_t number, pb_con
             add_feature(stage, batch, (pb_feature){PB_FEATURE_TOTAL, live[i], 0, 0}, ctx);
         for (uint32_t cell = 0; cell < cells; cell++)
             add_feature(stage, batch, (pb_feature){PB_FEATURE_CELL, live[i], cell, 0}, ctx);
-        if (cells > 1)
-            add_feature(stage, batch, (pb_feature){PB_FEATURE_LENGTH, live[i], 0, 0}, ctx);
         if (cells == 1 && r->holds_bits[live[i]])
             add_feature(stage, batch, (pb_feature){PB_FEATURE_BITS, live[i], 0, 0}, ctx);
+    }
+}
+
+/* Only of lists that an edge changes. That one is gone at some place is for the shapes to say. */
+static void add_lengths(pb_ranking *r, pb_batch *batch, uint32_t to, uint32_t from, pb_context *ctx)
+{
+    size_t count;
+    const pb_register *live = live_in(&count, r, &r->shapes->list.items[to]);
+    for (size_t i = 0; i < count; i++) {
+        int32_t now = length_of(r, to, live[i]), before = length_of(r, from, live[i]);
+        if (now && before && now != before && !r->counts[live[i]])
+            add_feature(&r->stages[pb_stage_of(r, to)], batch,
+                        (pb_feature){PB_FEATURE_LENGTH, live[i], 0, 0}, ctx);
     }
 }
 
@@ -258,6 +269,7 @@ void pb_ranking_note(pb_ranking *r, pb_batch *batch, pb_states to, pb_states fro
     pb_stage *stage = &r->stages[pb_stage_of(r, to.shape)];
     add_features(r, batch, to.shape, ctx);
     add_features(r, batch, from.shape, ctx);
+    add_lengths(r, batch, to.shape, from.shape, ctx);
     int32_t lesson[PB_MOST_FEATURES] = {0};
     for (size_t i = 0; i < stage->features.count; i++) {
         const pb_feature *feature = &stage->features.items[i];
