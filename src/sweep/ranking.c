@@ -104,13 +104,6 @@ static int32_t length_of(const pb_ranking *r, uint32_t number, pb_register reg)
     return 0;
 }
 
-static pb_column calculate(pb_batch *batch, pb_operation operation, pb_column x, pb_column y,
-                           pb_mask mask)
-{
-    pb_batch_require(batch, pb_column_calculate(&x, batch, operation, x, y, mask));
-    return x;
-}
-
 static pb_column total_of(const pb_ranking *r, pb_batch *batch, pb_register reg,
                           const pb_states *states, pb_mask mask)
 {
@@ -119,9 +112,9 @@ static pb_column total_of(const pb_ranking *r, pb_batch *batch, pb_register reg,
     for (size_t x, y;
          find_cell(&x, r, states->shape, &item) && find_cell(&y, r, states->shape, &count);
          item.number = ++count.number)
-        total = calculate(
+        total = pb_column_apply(
             batch, PB_OP_ADD, total,
-            calculate(batch, PB_OP_MULTIPLY, states->cells[x], states->cells[y], mask), mask);
+            pb_column_apply(batch, PB_OP_MULTIPLY, states->cells[x], states->cells[y], mask), mask);
     return total;
 }
 
@@ -141,15 +134,15 @@ static pb_column value_of(const pb_ranking *r, pb_batch *batch, const pb_feature
     pb_column value = states->cells[cell], zero = pb_constant_column(0);
     if (feature->kind == PB_FEATURE_CELL)
         return value;
-    return calculate(batch, PB_OP_POPCOUNT, calculate(batch, PB_OP_MAXIMUM, value, zero, mask),
-                     zero, mask);
+    return pb_column_apply(batch, PB_OP_POPCOUNT,
+                           pb_column_apply(batch, PB_OP_MAXIMUM, value, zero, mask), zero, mask);
 }
 
 static pb_column change_of(const pb_ranking *r, pb_batch *batch, const pb_feature *feature,
                            pb_states to, const pb_states *from, pb_mask mask)
 {
-    return calculate(batch, PB_OP_SUBTRACT, value_of(r, batch, feature, &to, mask),
-                     value_of(r, batch, feature, from, mask), mask);
+    return pb_column_apply(batch, PB_OP_SUBTRACT, value_of(r, batch, feature, &to, mask),
+                           value_of(r, batch, feature, from, mask), mask);
 }
 
 static bool is_unchanged(const pb_ranking *r, const pb_feature *feature, pb_states to,
@@ -173,9 +166,10 @@ pb_column pb_rank_states(const pb_ranking *r, pb_batch *batch, pb_states to, con
         if (!feature->weight || is_unchanged(r, feature, to, from))
             continue;
         pb_column term =
-            calculate(batch, PB_OP_MULTIPLY, change_of(r, batch, feature, to, from, mask),
-                      pb_constant_column(abs(feature->weight)), mask);
-        rank = calculate(batch, feature->weight > 0 ? PB_OP_ADD : PB_OP_SUBTRACT, rank, term, mask);
+            pb_column_apply(batch, PB_OP_MULTIPLY, change_of(r, batch, feature, to, from, mask),
+                            pb_constant_column(abs(feature->weight)), mask);
+        rank = pb_column_apply(batch, feature->weight > 0 ? PB_OP_ADD : PB_OP_SUBTRACT, rank, term,
+                               mask);
     }
     return rank;
 }

@@ -3,11 +3,6 @@
 
 #include "model/batch/operations.h"
 
-static const pb_datum *integer(pb_workspace *w, int64_t number)
-{
-    return pb_shared_datum(w, pb_small(number));
-}
-
 static bool as_dense(pb_cells *array, pb_workspace *w, const pb_datum *datum)
 {
     return pb_as_cells(array, w, datum) && !array->presence;
@@ -486,7 +481,7 @@ bool pb_batch_check(pb_workspace *w, const pb_operands *o)
     case PB_CHECK_UNPACKING:
         return always(w, fold(w, o->x, PB_FOLD_LENGTH, o->mask), PB_EQUAL, o->y, o->mask);
     case PB_CHECK_SAMPLE:
-        return always(w, integer(w, -1), PB_LESS, o->y, o->mask) &&
+        return always(w, pb_small_datum(w, -1), PB_LESS, o->y, o->mask) &&
                always(w, fold(w, o->x, PB_FOLD_LENGTH, o->mask), PB_EQUAL | PB_GREATER, o->y,
                       o->mask);
     case PB_CHECK_DIMENSIONS:

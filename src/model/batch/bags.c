@@ -6,15 +6,10 @@
 /* Each row has a bit of a small integer. */
 enum { MOST_MERGED_ROWS = 60 };
 
-static const pb_datum *integer(pb_workspace *w, int64_t number)
-{
-    return pb_shared_datum(w, pb_small(number));
-}
-
 static const pb_datum *add_up(pb_workspace *w, const pb_operands *o, const pb_cells *counts)
 {
     pb_cells cells;
-    const pb_datum *total = pb_as_cells(&cells, w, o->x) ? integer(w, 0) : NULL;
+    const pb_datum *total = pb_as_cells(&cells, w, o->x) ? pb_small_datum(w, 0) : NULL;
     for (size_t row = 0; total && row < counts->count; row++) {
         const pb_datum *item = cells.items[row];
         pb_column value;
@@ -48,15 +43,15 @@ static const pb_datum *split(pb_workspace *w, pb_operands *o, pb_cells *columns)
     bool is_single = pb_column_at(count, lane) == 1;
     o->mask = pb_mask_where(&w->batch, o->mask, count, one, is_single ? PB_EQUAL : PB_UNEQUAL);
     if (is_single)
-        return integer(w, columns->low + (int64_t)row);
+        return pb_small_datum(w, columns->low + (int64_t)row);
     if (!pb_column_calculate(&count, &w->batch, PB_OP_SUBTRACT, count, one, o->mask))
         return NULL;
     for (size_t i = 0; i < o->list_count; i++)
-        columns[i] = with_item(w, columns[i], i ? columns[i].items[row] : integer(w, 1));
+        columns[i] = with_item(w, columns[i], i ? columns[i].items[row] : pb_small_datum(w, 1));
     columns->items[row] = pb_integer_datum(w, count);
     for (size_t i = 0; i < o->list_count; i++)
         o->list[i] = pb_array_datum(w, columns[i]);
-    return integer(w, columns->low + (int64_t)columns->count - 1);
+    return pb_small_datum(w, columns->low + (int64_t)columns->count - 1);
 }
 
 /* Of the lanes with the cells of the first. With 2^i for the count of row i, each count that the

@@ -84,6 +84,14 @@ pb_column pb_column_of(const int32_t *items, int32_t least, int32_t most);
 bool pb_column_calculate(pb_column *result, pb_batch *batch, pb_operation operation, pb_column x,
                          pb_column y, pb_mask mask);
 
+/* The same, but it gives the batch up. */
+static inline pb_column pb_column_apply(pb_batch *batch, pb_operation operation, pb_column x,
+                                        pb_column y, pb_mask mask)
+{
+    pb_batch_require(batch, pb_column_calculate(&x, batch, operation, x, y, mask));
+    return x;
+}
+
 /* 1 where the order of x and y is in the set, and otherwise 0. */
 pb_column pb_column_compare(pb_batch *batch, pb_column x, pb_column y, int orders);
 

@@ -59,6 +59,11 @@ typedef struct {
 const pb_datum *pb_shared_datum(pb_workspace *w, pb_value value);
 void pb_release_kept(pb_workspace *w);
 
+static inline const pb_datum *pb_small_datum(pb_workspace *w, int64_t number)
+{
+    return pb_shared_datum(w, pb_small(number));
+}
+
 const pb_datum *pb_number_datum(pb_workspace *w, pb_quotient number);
 const pb_datum *pb_integer_datum(pb_workspace *w, pb_column integer);
 const pb_datum *pb_array_datum(pb_workspace *w, pb_cells array);

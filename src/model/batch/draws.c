@@ -115,17 +115,14 @@ static void take_groups(branching *b, pb_column first, pb_column last)
     for (size_t groups = 0; left.count; groups++) {
         pb_outcome_group group = {&s->carriers[b->strand->at], first, last};
         size_t move = s->moves.count;
-        pb_column size;
         b->onward.groups.items[b->onward.groups.count++] = &group;
         pb_add_move(s, (pb_batch_move){.kind = PB_MOVE_TIMES, .mask = left});
         take_outcome(b, left, pb_integer_datum(&s->w, first), NULL);
         close_branch(s);
         b->onward.groups.count--;
-        pb_batch_require(
-            batch, groups < PB_MOST_BATCH_OUTCOMES &&
-                       pb_column_calculate(&first, batch, PB_OP_ADD, group.last,
-                                           pb_constant_column(1), left) &&
-                       pb_column_calculate(&size, batch, PB_OP_SUBTRACT, first, group.first, left));
+        pb_batch_require(batch, groups < PB_MOST_BATCH_OUTCOMES);
+        first = pb_column_apply(batch, PB_OP_ADD, group.last, pb_constant_column(1), left);
+        pb_column size = pb_column_apply(batch, PB_OP_SUBTRACT, first, group.first, left);
         s->moves.items[move].amount = pb_integer_datum(&s->w, pb_column_tighten(batch, size, left));
         left = pb_mask_where(batch, left, first, last, PB_LESS | PB_EQUAL);
     }

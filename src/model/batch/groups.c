@@ -102,18 +102,11 @@ pb_carriers *pb_find_carriers(const pb_program *program, pb_context *ctx)
     return found;
 }
 
-static pb_column calculate(pb_batch *batch, pb_operation operation, pb_column x, pb_column y,
-                           pb_mask mask)
-{
-    pb_batch_require(batch, pb_column_calculate(&x, batch, operation, x, y, mask));
-    return x;
-}
-
 static void cut(pb_outcome_group *group, pb_batch *batch, pb_column last, pb_mask lanes)
 {
     if (!lanes.count)
         return;
-    last = calculate(batch, PB_OP_MINIMUM, group->last, last, lanes);
+    last = pb_column_apply(batch, PB_OP_MINIMUM, group->last, last, lanes);
     group->last =
         lanes.count == batch->size ? last : pb_column_select(batch, lanes.items, last, group->last);
 }
@@ -125,14 +118,15 @@ static pb_mask end_at(pb_outcome_group *group, pb_batch *batch, pb_column last, 
     if (!before.count)
         return mask;
     cut(group, batch, last, before);
-    cut(group, batch, calculate(batch, PB_OP_SUBTRACT, group->first, pb_constant_column(1), mask),
+    cut(group, batch,
+        pb_column_apply(batch, PB_OP_SUBTRACT, group->first, pb_constant_column(1), mask),
         pb_mask_without(batch, mask, before));
     return before;
 }
 
 static pb_column floor_of(pb_batch *batch, pb_column top, pb_column bottom, pb_mask mask)
 {
-    return bottom.most == 1 ? top : calculate(batch, PB_OP_FLOOR_DIVIDE, top, bottom, mask);
+    return bottom.most == 1 ? top : pb_column_apply(batch, PB_OP_FLOOR_DIVIDE, top, bottom, mask);
 }
 
 static pb_mask narrow(pb_outcome_group *group, pb_workspace *w, const pb_operands *o)
@@ -155,7 +149,8 @@ static pb_mask narrow(pb_outcome_group *group, pb_workspace *w, const pb_operand
     bool below = o->in->detail & (is_left ? PB_LESS : PB_GREATER), at = o->in->detail & PB_EQUAL;
     bool above = o->in->detail & (is_left ? PB_GREATER : PB_LESS);
     if (below != at) {
-        pb_column top = calculate(batch, PB_OP_SUBTRACT, tie.top, pb_constant_column(1), mask);
+        pb_column top =
+            pb_column_apply(batch, PB_OP_SUBTRACT, tie.top, pb_constant_column(1), mask);
         mask = end_at(group, batch, floor_of(batch, top, tie.bottom, mask), mask);
     }
     return at == above ? mask
