@@ -13,6 +13,14 @@ nobase_dist_doc_DATA += examples/solutions/duel.c examples/solutions/frenzy.c
 nobase_dist_doc_DATA += examples/solutions/race.c examples/solutions/rumour.cpp
 nobase_dist_doc_DATA += COPYING COPYING.LESSER
 
+# A link to a file that is not installed beside the manual becomes its text and its path.
+source_only = (bench|models|proofs|src|tests)
+install-data-hook:
+	cd '$(DESTDIR)$(docdir)' && for page in $(manual) docs/library.md; do \
+		$(SED) -E 's,\[([^]]*)\]\((\.\./)?($(source_only)[^)]*)\),\1 (`\3` in the source),g' \
+			$$page >$$page.tmp && cat $$page.tmp >$$page && rm $$page.tmp || exit; \
+	done
+
 # The man pages are made from the command's help and from the header, so they cannot fall behind.
 EXTRA_DIST += packaging/roff.awk packaging/command_page.awk packaging/library_page.awk
 CLEANFILES += probity.1 libprobity.3

@@ -53,3 +53,11 @@ models/pig.prob
 $ bash offer export duel v; bash offer gen duel --layout kattis-
 validator
 kattis-legacy
+
+# Every link of the manual leads to a file.
+$ find "$PREFIX/share/doc/probity" -name '*.md' | while read -r page; do
+>   grep -o ']([^)#:]*[)#]' "$page" | sed 's/^..//; s/.$//' | while read -r target; do
+>     [ -e "${page%/*}/$target" ] && echo found || echo "$page: $target"
+>   done
+> done | sort -u
+found
