@@ -24,8 +24,7 @@ typedef enum {
 typedef enum {
     PB_SWEEP_IF_LARGE,
     PB_SWEEP_NEVER,
-    PB_SWEEP_ALWAYS, /* wherever it can, however small; of reductions only groups, unless they are
-                        forced */
+    PB_SWEEP_ALWAYS, /* wherever it can; reductions other than groups must be forced */
 } pb_sweep_mode;
 
 typedef struct {

@@ -107,7 +107,7 @@ static bool at_least(pb_batch *batch, pb_column x, int32_t least, pb_mask mask)
 }
 
 /* A group's weight is known only once it has been followed. */
-static void take_groups(branching *b, pb_column first, pb_column last)
+static void take_groups(const branching *b, pb_column first, pb_column last)
 {
     pb_batch_stepper *s = b->s;
     pb_batch *batch = &s->w.batch;
@@ -115,11 +115,11 @@ static void take_groups(branching *b, pb_column first, pb_column last)
     for (size_t groups = 0; left.count; groups++) {
         pb_outcome_group group = {&s->carriers[b->strand->at], first, last};
         size_t move = s->moves.count;
-        b->onward.groups.items[b->onward.groups.count++] = &group;
+        branching within = *b;
+        within.onward.groups.items[within.onward.groups.count++] = &group;
         pb_add_move(s, (pb_batch_move){.kind = PB_MOVE_TIMES, .mask = left});
-        take_outcome(b, left, pb_integer_datum(&s->w, first), NULL);
+        take_outcome(&within, left, pb_integer_datum(&s->w, first), NULL);
         close_branch(s);
-        b->onward.groups.count--;
         pb_batch_require(batch, groups < PB_MOST_BATCH_OUTCOMES);
         first = pb_column_apply(batch, PB_OP_ADD, group.last, pb_constant_column(1), left);
         pb_column size = pb_column_apply(batch, PB_OP_SUBTRACT, first, group.first, left);
