@@ -30,6 +30,7 @@ core_sources += src/model/batch/groups.c
 core_sources += src/model/batch/groups.h
 core_sources += src/model/batch/numbers.c
 core_sources += src/model/batch/operations.h
+core_sources += src/model/batch/ranges.c
 core_sources += src/model/batch/shapes.c
 core_sources += src/model/batch/shapes.h
 core_sources += src/model/batch/stepper.c

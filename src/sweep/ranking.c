@@ -79,29 +79,32 @@ static const pb_register *live_in(size_t *count, const pb_ranking *r, const pb_s
     return pb_list_items(r->program, live);
 }
 
-static bool find_cell(size_t *cell, const pb_ranking *r, uint32_t number, const pb_feature *feature)
+/* Returns how many cells the register has in the shape. */
+static uint32_t find_cells(size_t *first, const pb_ranking *r, uint32_t number, pb_register reg)
 {
     const pb_state_shape *shape = &r->shapes->list.items[number];
     size_t count;
     const pb_register *live = live_in(&count, r, shape);
+    *first = 0;
     for (size_t i = 0; i < count; i++) {
-        *cell = shape->first_cell[i] + feature->number;
-        if (live[i] == feature->reg)
-            return *cell < shape->first_cell[i + 1];
+        if (live[i] == reg) {
+            *first = shape->first_cell[i];
+            return shape->first_cell[i + 1] - shape->first_cell[i];
+        }
     }
-    return false;
+    return 0;
 }
 
-/* In cells. */
+static bool find_cell(size_t *cell, const pb_ranking *r, uint32_t number, const pb_feature *feature)
+{
+    uint32_t count = find_cells(cell, r, number, feature->reg);
+    *cell += feature->number;
+    return feature->number < count;
+}
+
 static int32_t length_of(const pb_ranking *r, uint32_t number, pb_register reg)
 {
-    const pb_state_shape *shape = &r->shapes->list.items[number];
-    size_t count;
-    const pb_register *live = live_in(&count, r, shape);
-    for (size_t i = 0; i < count; i++)
-        if (live[i] == reg)
-            return (int32_t)(shape->first_cell[i + 1] - shape->first_cell[i]);
-    return 0;
+    return (int32_t)find_cells(&(size_t){0}, r, number, reg);
 }
 
 static pb_column total_of(const pb_ranking *r, pb_batch *batch, pb_register reg,

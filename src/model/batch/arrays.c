@@ -8,14 +8,6 @@ static bool as_dense(pb_cells *array, pb_workspace *w, const pb_datum *datum)
     return pb_as_cells(array, w, datum) && !array->presence;
 }
 
-/* With items of its own, and room for `extra` more. */
-static pb_cells copy_cells(pb_workspace *w, pb_cells array, size_t extra)
-{
-    const pb_datum **items = PB_TAKE(const pb_datum *, array.count + extra, &w->batch);
-    array.items = memcpy(items, array.items, array.count * sizeof(const pb_datum *));
-    return array;
-}
-
 static pb_column *copy_presence(pb_workspace *w, const pb_cells *array, size_t extra)
 {
     pb_column *presence = PB_TAKE(pb_column, array->count + extra, &w->batch);
@@ -168,7 +160,7 @@ static const pb_datum *store(pb_workspace *w, const pb_operands *o, const pb_dat
     pb_column index;
     if (!as_dense(&array, w, whole) || !find_index(&index, w, o, level, array.low, array.count))
         return NULL;
-    array = copy_cells(w, array, 0);
+    array = pb_copy_cells(w, array, 0);
     for (int64_t i = index.least; i <= index.most; i++) {
         pb_operands part = *o;
         part.mask = lanes_with(w, o->mask, index, i);
@@ -329,7 +321,7 @@ static bool append(pb_cells *array, pb_workspace *w, const pb_operands *o)
 {
     if (!pb_as_cells(array, w, o->old) || !is_item(w, o->x) || array->count >= PB_MOST_CELLS)
         return false;
-    *array = copy_cells(w, *array, 1);
+    *array = pb_copy_cells(w, *array, 1);
     array->presence = array->presence ? copy_presence(w, array, 1) : NULL;
     array->items[array->count++] = o->x;
     return true;
@@ -357,7 +349,7 @@ static const pb_datum *sort(pb_workspace *w, pb_cells array, size_t sorted, pb_m
             pb_column_calculate(&items[i], &w->batch, PB_OP_MAXIMUM, before, after, mask);
         }
     }
-    array = copy_cells(w, array, 0);
+    array = pb_copy_cells(w, array, 0);
     for (size_t i = 0; i < array.count; i++)
         array.items[i] = pb_integer_datum(w, items[i]);
     return pb_array_datum(w, array);
@@ -388,7 +380,7 @@ static const pb_datum *concat(pb_workspace *w, const pb_operands *o)
 
 static const pb_datum *reverse(pb_workspace *w, const pb_cells *array)
 {
-    pb_cells reversed = copy_cells(w, *array, 0);
+    pb_cells reversed = pb_copy_cells(w, *array, 0);
     for (size_t i = 0; i < array->count; i++)
         reversed.items[i] = array->items[array->count - 1 - i];
     return pb_array_datum(w, reversed);

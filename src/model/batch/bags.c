@@ -1,6 +1,4 @@
 /* The operations of run/bags.c, on bags whose counts differ between the lanes of a batch. */
-#include <string.h>
-
 #include "model/batch/operations.h"
 
 /* Each row has a bit of a small integer. */
@@ -24,14 +22,6 @@ static const pb_datum *add_up(pb_workspace *w, const pb_operands *o, const pb_ce
     return total;
 }
 
-static pb_cells with_item(pb_workspace *w, pb_cells array, const pb_datum *item)
-{
-    const pb_datum **items = PB_TAKE(const pb_datum *, array.count + 1, &w->batch);
-    array.items = memcpy(items, array.items, array.count * sizeof(const pb_datum *));
-    array.items[array.count++] = item;
-    return array;
-}
-
 static const pb_datum *split(pb_workspace *w, pb_operands *o, pb_cells *columns)
 {
     const pb_column one = pb_constant_column(1);
@@ -46,8 +36,11 @@ static const pb_datum *split(pb_workspace *w, pb_operands *o, pb_cells *columns)
         return pb_small_datum(w, columns->low + (int64_t)row);
     if (!pb_column_calculate(&count, &w->batch, PB_OP_SUBTRACT, count, one, o->mask))
         return NULL;
-    for (size_t i = 0; i < o->list_count; i++)
-        columns[i] = with_item(w, columns[i], i ? columns[i].items[row] : pb_small_datum(w, 1));
+    for (size_t i = 0; i < o->list_count; i++) {
+        columns[i] = pb_copy_cells(w, columns[i], 1);
+        const pb_datum *item = i ? columns[i].items[row] : pb_small_datum(w, 1);
+        columns[i].items[columns[i].count++] = item;
+    }
     columns->items[row] = pb_integer_datum(w, count);
     for (size_t i = 0; i < o->list_count; i++)
         o->list[i] = pb_array_datum(w, columns[i]);

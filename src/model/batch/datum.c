@@ -1,5 +1,7 @@
 #include "model/batch/datum.h"
 
+#include <string.h>
+
 enum { DEEPEST_BLEND = 1000 };
 
 static pb_datum *new_datum(pb_workspace *w, pb_datum_kind kind)
@@ -48,11 +50,24 @@ const pb_datum *pb_integer_datum(pb_workspace *w, pb_column integer)
     return pb_number_datum(w, (pb_quotient){integer, pb_constant_column(1)});
 }
 
+const pb_datum *pb_truth_datum(pb_workspace *w, pb_mask holds, pb_mask among)
+{
+    return pb_integer_datum(w,
+                            pb_column_of(holds.items, holds.count == among.count, holds.count > 0));
+}
+
 const pb_datum *pb_array_datum(pb_workspace *w, pb_cells array)
 {
     pb_datum *datum = new_datum(w, PB_DATUM_ARRAY);
     datum->array = array;
     return datum;
+}
+
+pb_cells pb_copy_cells(pb_workspace *w, pb_cells array, size_t extra)
+{
+    const pb_datum **items = PB_TAKE(const pb_datum *, array.count + extra, &w->batch);
+    array.items = memcpy(items, array.items, array.count * sizeof(const pb_datum *));
+    return array;
 }
 
 static unsigned depth_of(const pb_datum *datum)

@@ -66,9 +66,13 @@ static inline const pb_datum *pb_small_datum(pb_workspace *w, int64_t number)
 
 const pb_datum *pb_number_datum(pb_workspace *w, pb_quotient number);
 const pb_datum *pb_integer_datum(pb_workspace *w, pb_column integer);
+const pb_datum *pb_truth_datum(pb_workspace *w, pb_mask holds, pb_mask among);
 const pb_datum *pb_array_datum(pb_workspace *w, pb_cells array);
 const pb_datum *pb_blend_datum(pb_workspace *w, const int32_t *choice, const pb_datum *yes,
                                const pb_datum *no);
+
+/* With items of its own, and room for `extra` more. */
+pb_cells pb_copy_cells(pb_workspace *w, pb_cells array, size_t extra);
 
 /* Works out a blend. One of unlike things, such as a number and an array, stays as it is. */
 const pb_datum *pb_force(pb_workspace *w, const pb_datum *datum);

@@ -6,6 +6,9 @@
 
 #include "model/batch/datum.h"
 
+/* Of one draw or decision. Beyond this many, the explorer's blocks do better. */
+enum { PB_MOST_BATCH_OUTCOMES = 4096 };
+
 typedef struct {
     const pb_instruction *in;
     pb_mask mask;
@@ -29,6 +32,9 @@ const pb_datum *pb_gather_numbers(pb_workspace *w, const pb_value *values, pb_ma
 
 /* arrays.c: the families of arrays, access and folds, and ITEM. */
 const pb_datum *pb_batch_array(pb_workspace *w, const pb_operands *o);
+
+/* ranges.c, for a step of 1. */
+const pb_datum *pb_batch_range(pb_workspace *w, const pb_operands *o);
 
 /* bags.c, for operands with no blend and no absent item. The list gets the bag's new columns, and
  * the mask may lose lanes, also where there is no way. */

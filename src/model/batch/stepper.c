@@ -281,12 +281,6 @@ static bool find_lanes(pb_mask *lanes, pb_workspace *w, const pb_datum *x, int o
     return true;
 }
 
-static const pb_datum *truth_of(pb_workspace *w, pb_mask holds, pb_mask among)
-{
-    return pb_integer_datum(w,
-                            pb_column_of(holds.items, holds.count == among.count, holds.count > 0));
-}
-
 static bool try_jump(scheduler *r, pb_strand *strand, const pb_operands *o)
 {
     pb_workspace *w = &r->s->w;
@@ -309,47 +303,6 @@ static bool try_jump(scheduler *r, pb_strand *strand, const pb_operands *o)
     return true;
 }
 
-/* Its items are those that any lane has, unless those are many more than one lane's. */
-static const pb_datum *list_range(pb_workspace *w, pb_column first, pb_column last, pb_mask mask)
-{
-    first = pb_column_tighten(&w->batch, first, mask);
-    last = pb_column_tighten(&w->batch, last, mask);
-    int64_t count = PB_MAX((int64_t)last.most - first.least + 1, 0);
-    pb_column span;
-    if (count > PB_MOST_BATCH_OUTCOMES ||
-        !pb_column_calculate(&span, &w->batch, PB_OP_SUBTRACT, last, first, mask) ||
-        count >
-            PB_MOST_CELLS + 2 * (int64_t)PB_MAX(pb_column_tighten(&w->batch, span, mask).most, 0))
-        return NULL;
-    pb_column *presence = PB_TAKE(pb_column, (size_t)count, &w->batch);
-    pb_cells list = {1, (size_t)count, PB_TAKE(const pb_datum *, (size_t)count, &w->batch),
-                     presence};
-    for (int32_t i = 0; i < count; i++) {
-        pb_column item = pb_constant_column(first.least + i);
-        pb_mask lanes = pb_mask_where(&w->batch, mask, first, item, PB_LESS | PB_EQUAL);
-        lanes = pb_mask_where(&w->batch, lanes, item, last, PB_LESS | PB_EQUAL);
-        presence[i] = pb_column_of(lanes.items, lanes.count == mask.count, lanes.count > 0);
-        list.items[i] = pb_integer_datum(w, item);
-    }
-    return pb_array_datum(w, list);
-}
-
-/* For a step of 1. */
-static const pb_datum *use_range(pb_workspace *w, const pb_operands *o)
-{
-    pb_batch *batch = &w->batch;
-    pb_column first, last, step, item;
-    if (!pb_as_integer(&first, w, o->list[0]) || !pb_as_integer(&last, w, o->list[1]) ||
-        !pb_as_integer(&step, w, o->list[2]) || step.least != 1 || step.most != 1)
-        return NULL;
-    if (o->in->operation == PB_OP_RANGE_LIST)
-        return list_range(w, first, last, o->mask);
-    if (o->in->operation != PB_OP_RANGE_CONTAINS || !pb_as_integer(&item, w, o->x))
-        return NULL;
-    pb_mask lanes = pb_mask_where(batch, o->mask, first, item, PB_LESS | PB_EQUAL);
-    return truth_of(w, pb_mask_where(batch, lanes, item, last, PB_LESS | PB_EQUAL), o->mask);
-}
-
 static const pb_datum *find_result(pb_batch_stepper *s, const pb_operands *o)
 {
     pb_workspace *w = &s->w;
@@ -357,9 +310,10 @@ static const pb_datum *find_result(pb_batch_stepper *s, const pb_operands *o)
     pb_family family = pb_opcodes[in->operation].family;
     pb_mask holds = o->mask;
     if (in->operation == PB_OP_COMPARE)
-        return find_lanes(&holds, w, o->x, in->detail, o->y) ? truth_of(w, holds, o->mask) : NULL;
+        return find_lanes(&holds, w, o->x, in->detail, o->y) ? pb_truth_datum(w, holds, o->mask)
+                                                             : NULL;
     if (family == PB_FAMILY_RANGE && in->operation != PB_OP_SLICE)
-        return use_range(w, o);
+        return pb_batch_range(w, o);
     if (family != PB_FAMILY_ARITHMETIC)
         return pb_batch_array(w, o);
     bool starts_fold = o->x->kind == PB_DATUM_SHARED && o->x->shared == PB_UNSET &&

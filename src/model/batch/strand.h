@@ -6,9 +6,6 @@
 #include "model/batch/operations.h"
 #include "model/batch/stepper.h"
 
-/* Of one draw or decision. Beyond this many, the explorer's blocks do better. */
-enum { PB_MOST_BATCH_OUTCOMES = 4096 };
-
 typedef struct {
     uint32_t at;
     pb_mask mask;
